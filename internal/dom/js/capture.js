@@ -1,0 +1,1 @@
+api.captureView = () => ({ Width: innerWidth, Height: innerHeight, Ratio: devicePixelRatio, Scroll: { X: scrollX, Y: scrollY } });
