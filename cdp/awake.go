@@ -1,0 +1,62 @@
+package cdp
+
+import (
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
+)
+
+// linger keeps a tab awake between the steps of a batch.
+const linger = 2 * time.Second
+
+type waker struct {
+	wakeMu  sync.Mutex
+	holders int
+	focused bool
+	casting bool
+	sleep   *time.Timer
+}
+
+// Wake makes a background tab take input and draw at full speed, without taking
+// the focus, until shortly after release is called. It costs no round trip.
+//
+// Focus emulation mends input, and stays on, since turning it off would blur the
+// page and close its menus. A tiny screencast mends frames and screenshots.
+func (p *Page) Wake() (release func()) {
+	p.wakeMu.Lock()
+	defer p.wakeMu.Unlock()
+	p.holders++
+	if p.sleep != nil {
+		p.sleep.Stop()
+	}
+	if p.Err() == nil {
+		if !p.focused {
+			Send(p.Session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+		}
+		if !p.casting {
+			// The frames are never acknowledged, so Chrome soon stops sending them.
+			Send(p.Session, page.StartScreencast, page.StartScreencastParams{
+				Format: page.StartScreencastFormatJpeg, Quality: new(int64(1)), MaxWidth: 16, MaxHeight: 16,
+			})
+		}
+		p.focused, p.casting = true, true
+	}
+	return sync.OnceFunc(func() {
+		p.wakeMu.Lock()
+		defer p.wakeMu.Unlock()
+		if p.holders--; p.holders == 0 {
+			p.sleep = time.AfterFunc(linger, p.doze)
+		}
+	})
+}
+
+func (p *Page) doze() {
+	p.wakeMu.Lock()
+	defer p.wakeMu.Unlock()
+	if p.holders == 0 && p.casting {
+		p.casting = false
+		Send(p.Session, page.StopScreencast, None{})
+	}
+}
