@@ -128,6 +128,7 @@ func (d *Doc) load(ctx context.Context) error {
 		return fmt.Errorf("loading the page script: %w", scriptError(loaded.ExceptionDetails))
 	}
 	d.context, d.api = world.ExecutionContextID, loaded.Result.ObjectID
+	selectorsOf(d.Page.Conn()).enrol(d)
 	return nil
 }
 

@@ -1,0 +1,118 @@
+// Secrets' values where they show up outside their fields: in text, and on the screen.
+
+/**
+ * The source of a pattern for one secret, or '' if it is too short to tell from ordinary text.
+ * The lengths are those of package redact.
+ * @param {string} secret
+ */
+function secretSource(secret) {
+  const value = secret.trim().slice(0, 1000).toWellFormed();
+  const digits = /^[\d\s/-]+$/.test(value) ? value.replace(/\D/g, '') : '';
+  const length = (digits || value).length;
+  if (length < 3) return '';
+  /** @type {(text: string) => string} */
+  const literal = text => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/\s+/g, '\\s+');
+  let source = [...new Set([value, encodeURIComponent(value)])].map(literal).join('|');
+  // A preview spaces a long number in its own way, and may give each group an element.
+  if (digits.length >= 6) source += `|${[...digits].join('[\\s-]*')}`;
+  else if (digits && digits !== value) source += `|${value.split(/\D+/).join('\\s*[/-]\\s*')}`;
+  if (digits.length >= 12) source += `|^\\s*(?:${digits.match(/\d{4}/g)?.join('|')})\\s*$`;
+  return length >= 5 ? source : `(?<![\\w\\u00c0-\\u2e7f]|\\d[.,])(?:${source})(?![\\w\\u00c0-\\u2e7f]|[.,]\\d)`;
+}
+
+/**
+ * Matches any of the secrets, and the mask so that it is left whole. It is null if there are none.
+ * @param {string[]} secrets
+ */
+function patternOfSecrets(secrets) {
+  const sources = [...new Set(secrets)].sort((a, b) => b.length - a.length).map(secretSource).filter(Boolean);
+  return sources.length ? new RegExp(`\\[value redacted\\]|${sources.join('|')}`, 'g') : null;
+}
+
+/**
+ * The values to scrub. A select's choice and a year of expiry are not among them: they would go
+ * missing from a list of options or from a date, which tells them as well as printing does.
+ */
+const secretValues = () => secretFields().flatMap(field => {
+  if (field instanceof HTMLSelectElement) return [];
+  const value = rawValueOf(field);
+  const isYear = /^20\d\d$/.test(value) && /exp|year/i.test(`${attr(field, 'autocomplete')} ${wordsAbout(field)}`);
+  return isYear ? [] : [value];
+});
+
+const secretPattern = perEpoch(() => patternOfSecrets(secretValues()));
+
+/**
+ * Text without the current values of this document's secret fields.
+ * @param {string} text
+ */
+function scrub(text) {
+  const pattern = secretPattern();
+  return pattern ? text.replace(pattern, secretMask) : text;
+}
+
+/** The document's text nodes and their joined text, so that a secret is found across elements. */
+const pageTextNodes = perEpoch(() => {
+  const nodes = [];
+  const starts = [];
+  let text = '';
+  /** @type {(Node | string)[]} */
+  const stack = document.documentElement ? [document.documentElement] : [];
+  for (let node; (node = stack.pop()); ) {
+    if (typeof node === 'string') text += node;
+    else if (node instanceof Text) {
+      nodes.push(node);
+      starts.push(text.length);
+      text += node.data;
+    } else if (node instanceof Element && !textlessTags.has(tagOf(node))) {
+      const display = getComputedStyle(node).display;
+      if (display === 'none') continue;
+      if (display !== 'inline' || tagOf(node) === 'br') {
+        text += '\n';
+        stack.push('\n');
+      }
+      for (const child of childrenOf(node).reverse()) stack.push(child);
+    }
+  }
+  return { nodes, starts, text };
+});
+
+const shownFields = () => selectEverywhere('input:not([type=hidden]), textarea, select');
+
+/** @type {(field: Element) => string} */
+const shownValueOf = field => rawValueOf(field) || (attr(field, 'placeholder') ?? '');
+
+/** What the document shows, for Go to look for the caller's secrets in. */
+api.shownText = () => scrub([pageTextNodes().text, ...shownFields().filter(field => !isSecret(field)).map(shownValueOf)].join('\n'));
+
+/** The boxes, in the viewport's coordinates, that show a secret field's value or one of the literals. */
+api.secretBoxes = (/** @type {string[] | null} */ literals) => {
+  const showing = secretFields().filter(field => rawValueOf(field) || !holdsTypedValue(field));
+  const pattern = patternOfSecrets([...secretValues(), ...(literals ?? [])]);
+  /** @type {DOMRect[]} */
+  const rects = [];
+  if (pattern) {
+    showing.push(...shownFields().filter(field => shownValueOf(field).search(pattern) >= 0));
+    const { nodes, starts, text } = pageTextNodes();
+    const range = new Range();
+    let first = 0;
+    for (const { 0: found, index } of text.matchAll(pattern)) {
+      while (starts[first + 1] <= index) first++;
+      for (let i = first; found !== secretMask && starts[i] < index + found.length; i++) {
+        range.setStart(nodes[i], Math.min(nodes[i].length, Math.max(0, index - starts[i])));
+        range.setEnd(nodes[i], Math.min(nodes[i].length, index + found.length - starts[i]));
+        rects.push(...range.getClientRects());
+      }
+    }
+  }
+  for (const element of new Set(showing)) {
+    if (getComputedStyle(element).visibility === 'visible') rects.push(rectOf(element));
+    // Content can lie outside its element's box.
+    if (!holdsTypedValue(element)) {
+      const range = new Range();
+      range.selectNodeContents(element);
+      rects.push(range.getBoundingClientRect());
+    }
+  }
+  return rects.filter(rect => rect.width && rect.height).map(({ x, y, width, height }) => ({ x, y, width, height }));
+};

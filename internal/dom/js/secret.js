@@ -1,0 +1,235 @@
+// Which fields are secret. Their values never leave the page.
+
+const secretMask = '[value redacted]';
+
+/** The caller's selectors, joined. */
+let secretSelector = '';
+
+/** Input types that hold nothing a person typed. */
+const valuelessTypes = new Set(['button', 'checkbox', 'color', 'file', 'hidden', 'image', 'radio', 'range', 'reset', 'submit']);
+const secretAutocomplete = /(^|\s)((current|new)-password|one-time-code|cc-(number|csc|exp(-month|-year)?))(\s|$)/i;
+
+// These match a name, id or label in lower case, without accents, and with spaces between its words.
+const secretWords = new RegExp([
+  '\\b(cvv|cvc|csc|cvn|ccv|t?otp|2 fa|mfa)\\b',
+  '(security|verification|authentication|authenticator|one ?time|two factor|sms|recovery|backup) ?(pass)?code',
+  'card ?(num|no\\b|nr\\b|code|verification|security)|\\bcc ?(num|no\\b|exp|cvv|cvc|csc)|\\bdigit code',
+  '(api|secret|private) ?key|client ?secret|access ?token',
+  'kartennummer|prufnummer|numero de (la |l )?(carte|tarjeta)|numero do cartao|cryptogramme|codigo de seguridad|номер карты',
+  '卡号|卡號|カード番号|セキュリティコード|安全码|验证码|驗證碼|認証コード|카드 ?번호|인증 ?번호',
+].join('|'));
+/** Words that also occur in the labels of harmless fields, such as "Name on credit card". */
+const likelySecretWords = new RegExp([
+  'pass ?(word|wd|code|phrase)|\\b(pwd?|pin)\\b|^pass$|(credit|debit) ?card',
+  'passwort|kennwort|wachtwoord|mot de passe|contrasena|\\bsenha\\b|пароль|密码|密碼|パスワード|暗証番号|비밀번호',
+].join('|'));
+const harmlessWords = /\b(user ?name|name|e ?mail|search|hint|holder|type|brand|length|postal|zip|address)\b/;
+const expiryWords = /\bexpir(y|ation|es)|\bexp ?(date|month|year|mm|yy)|^mm yy(yy)?$|valid thru/;
+
+/** @type {WeakSet<Element>} */
+const knownSecret = new WeakSet();
+/**
+ * The id, name, label and value of each masked field, by which its successor is known.
+ * @type {Map<string, WeakRef<Element>>}
+ */
+const maskedTraits = new Map();
+const maxMaskedTraits = 2000;
+/**
+ * The masked field that a parent last held, for successors that have no traits.
+ * @type {WeakMap<Node, WeakRef<Element>>}
+ */
+const maskedPlaces = new WeakMap();
+
+/** @param {MutationRecord[]} records */
+function noteReveals(records) {
+  for (const { target, oldValue } of records) {
+    if (oldValue?.toLowerCase() === 'password') knownSecret.add(/** @type {Element} */ (target));
+  }
+}
+
+/** Sees a password that appears and is revealed between two reads. */
+const revealObserver = new MutationObserver(noteReveals);
+
+api.setSecretSelectors = (/** @type {string[]} */ selectors) => void (secretSelector = selectors.map(normalSelector).join());
+
+/**
+ * A selector as CSS would write it: closed, and without needless escapes.
+ * @param {string} selector
+ */
+function normalSelector(selector) {
+  const sheet = new CSSStyleSheet();
+  sheet.insertRule('axdrive-unparsed {}');
+  const rule = /** @type {CSSStyleRule} */ (sheet.cssRules[0]);
+  rule.selectorText = selector;
+  if (rule.selectorText === 'axdrive-unparsed') throw new Refusal(`${JSON.stringify(selector)} is not a valid CSS selector`);
+  return rule.selectorText;
+}
+
+/** @type {(element: Element) => boolean} */
+const holdsTypedValue = element =>
+  element instanceof HTMLInputElement
+    ? !valuelessTypes.has(element.type)
+    : element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement || isEditingHost(element) || attr(element, 'role') === 'textbox';
+
+/** @type {(element: Element) => boolean} */
+const isChosenSecret = element => secretSelector !== '' && closest(element, at => is(at, secretSelector)) !== null;
+
+/** @type {(style: CSSStyleDeclaration) => boolean} */
+const masksText = style => !/^(none)?$/.test(style.getPropertyValue('-webkit-text-security'));
+
+/**
+ * Whether the text nodes of an element are secret: masked by CSS, or chosen by the caller.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style its computed style
+ */
+const showsSecretText = (element, style) => masksText(style) || isChosenSecret(element);
+
+/**
+ * Whether a field's value, or any other element's text, must stay in the page.
+ * @param {Element} element
+ */
+function isSecret(element) {
+  if (!holdsTypedValue(element)) return showsSecretText(element, getComputedStyle(element));
+  return secretFieldSet().has(element) || knownSecret.has(element);
+}
+
+/** The document's secret fields, and the elements that the caller's selectors match. */
+const secretFields = () => [...secretFieldSet()];
+
+const secretFieldSet = perEpoch(() => {
+  noteReveals(revealObserver.takeRecords());
+  for (const root of treeRoots()) revealObserver.observe(root, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
+  const fields = selectEverywhere('input, textarea, select, [contenteditable], [role=textbox]').filter(holdsTypedValue);
+  for (const field of fields) {
+    if (is(field, 'input[type=password]') || masksText(getComputedStyle(field))) rememberMasked(field);
+  }
+  for (const field of fields) {
+    if (knownSecret.has(field)) continue;
+    if (succeedsMasked(field)) rememberMasked(field);
+    else if (isChosenSecret(field) || isCalledSecret(field)) knownSecret.add(field);
+  }
+  markSplitCodes(fields);
+  return new Set([...fields.filter(field => knownSecret.has(field)), ...(secretSelector ? selectEverywhere(secretSelector) : [])]);
+});
+
+/**
+ * What a field's labels say. It cannot use names, which depend on what is secret.
+ * @param {Element} field
+ */
+function captionsOf(field) {
+  const own = field instanceof HTMLInputElement ? '' : (textContentOf(field) ?? '');
+  const labels = [...labelsOf(field), ...labelledByOf(field)].map(label => (textContentOf(label) ?? '').replace(own, ''));
+  return [attr(field, 'aria-label'), ...labels, attr(field, 'placeholder'), attr(field, 'title')].filter(says);
+}
+
+/** @param {Element} field */
+function traitsOf(field) {
+  const value = rawValueOf(field);
+  const traits = { id: attr(field, 'id'), name: attr(field, 'name'), label: captionsOf(field)[0], value: value.length > 2 && value };
+  return Object.entries(traits).filter(([, trait]) => trait).map(entry => entry.join(':'));
+}
+
+/** @param {Element} field */
+function rememberMasked(field) {
+  knownSecret.add(field);
+  const ref = new WeakRef(field);
+  for (const trait of traitsOf(field)) maskedTraits.set(trait, ref);
+  for (const trait of maskedTraits.keys()) {
+    if (maskedTraits.size <= maxMaskedTraits) break;
+    maskedTraits.delete(trait);
+  }
+  maskedPlaces.set(parentNodeOf(field) ?? field, ref);
+}
+
+/**
+ * Whether a field has taken the place of a masked one, as when a page reveals a password by swapping inputs.
+ * @param {Element} field
+ */
+function succeedsMasked(field) {
+  /** @type {(ref: WeakRef<Element> | undefined) => boolean} */
+  const left = ref => ref !== undefined && !ref.deref()?.checkVisibility({ visibilityProperty: true });
+  if (!is(field, 'input')) return false;
+  if (maskedTraits.size && traitsOf(field).some(trait => left(maskedTraits.get(trait)))) return true;
+  return left(maskedPlaces.get(parentNodeOf(field) ?? field)) && !attr(field, 'name') && !captionsOf(field).length;
+}
+
+/** @type {(text: string) => string} */
+const plainWords = text => text.slice(0, 200).replace(/(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=[A-Za-z])|(?<=[A-Z])(?=\d|[A-Z][a-z])/g, ' ')
+  .normalize('NFD').replace(/[\u0300-\u036f]/g, '').normalize().toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ').trim();
+
+/** @type {(field: Element) => string[]} */
+const wordsAbout = field => [attr(field, 'name'), attr(field, 'id'), ...captionsOf(field)].filter(says).map(plainWords);
+
+/** @type {(words: string) => boolean} */
+const soundsSecret = words => secretWords.test(words) || ((likelySecretWords.test(words) || expiryWords.test(words)) && !harmlessWords.test(words));
+
+/** @param {Element} field */
+function isCalledSecret(field) {
+  if (secretAutocomplete.test(attr(field, 'autocomplete') ?? '')) return true;
+  if (field instanceof HTMLInputElement && !/^(text|tel|number|month)$/.test(field.type)) return false;
+  const about = wordsAbout(field);
+  if (field instanceof HTMLSelectElement) return about.some(words => expiryWords.test(words));
+  // A caption that is only near the field counts where it has no label.
+  if (!captionsOf(field).length) about.push(plainWords(textBefore(field)));
+  return about.some(soundsSecret);
+}
+
+/**
+ * The short text that comes right before a field or its wrapper.
+ * @param {Element} field
+ */
+function textBefore(field) {
+  /** @type {Node | null} */
+  let node = field;
+  for (let steps = 0; node && steps < 6; steps++) {
+    /** @type {Node | null} */
+    const before = previousSiblingOfNode(node);
+    node = before ?? parentNodeOf(node);
+    if (before instanceof Element && (holdsTypedValue(before) || selectIn(before, 'input, select, textarea').length || is(before, 'a, button, script, style'))) break;
+    const text = before instanceof Comment ? '' : before && textContentOf(before)?.trim();
+    if (text) return text.length <= 40 ? text : '';
+  }
+  return '';
+}
+
+const previousSiblingOfNode = getter(Node.prototype, 'previousSibling');
+
+/**
+ * A code or card number is often spread over a row of small boxes, of which at most one says so.
+ * @param {Element[]} fields
+ */
+function markSplitCodes(fields) {
+  const boxes = fields.filter(field => field instanceof HTMLInputElement && field.maxLength > 0 && field.maxLength <= 4);
+  const rows = Map.groupBy(boxes, box => closest(box, at => is(at, ':not(:only-child)')) ?? box);
+  for (const [parent, row] of Map.groupBy([...rows.keys()], parentOf)) {
+    const members = row.flatMap(cell => rows.get(cell) ?? []);
+    if (members.length < 4 || new Set(members.map(box => attr(box, 'maxlength'))).size > 1) continue;
+    const group = closest(parent, at => is(at, 'fieldset, [role=group]'));
+    const legend = group && childByTag(group, 'legend');
+    const about = group ? [...wordsAbout(group), plainWords((legend && textContentOf(legend)) ?? '')] : [];
+    const digits = members.length <= 8 && members.every(box => is(box, '[maxlength="1"]:is([inputmode=numeric], [type=tel], [type=number])'));
+    if (digits || about.some(soundsSecret) || members.some(box => knownSecret.has(box))) members.forEach(box => knownSecret.add(box));
+  }
+}
+
+/**
+ * A field's value, secret or not. It must not be returned to Go.
+ * @param {Element} field
+ */
+function rawValueOf(field) {
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;
+  if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(option => option.label).join(', ');
+  return (field instanceof HTMLElement ? renderedTextOf(field) : (textContentOf(field) ?? '')).trim();
+}
+
+const renderedTextOf = getter(HTMLElement.prototype, 'innerText');
+
+/**
+ * A field's value as it may be shown. A select gives the labels of its choices, and a hidden input nothing.
+ * @param {Element} field
+ */
+function safeValueOf(field) {
+  if (field instanceof HTMLInputElement && field.type === 'hidden') return '';
+  const value = rawValueOf(field);
+  return value && (isSecret(field) ? secretMask : scrub(value));
+}
