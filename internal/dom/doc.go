@@ -39,7 +39,10 @@ type Doc struct {
 	api     runtime.RemoteObjectID
 
 	mu     sync.Mutex
-	owners map[proto.FrameID]int // the elements that hold child frames
+	window runtime.RemoteObjectID // in the page's own world
+	owners map[proto.FrameID]int  // the elements that hold child frames
+
+	surveyor surveyor
 }
 
 type docs struct {

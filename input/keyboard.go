@@ -1,0 +1,251 @@
+package input
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	protocol "github.com/chromedp/cdproto/input"
+
+	"github.com/axdrive/axdrive/cdp"
+	"github.com/axdrive/axdrive/internal/dom"
+)
+
+// Limits on one call.
+const (
+	MaxTyped    = 10_000    // characters for Type
+	MaxInserted = 1_000_000 // characters for InsertText
+	MaxPresses  = 1000      // chords for Press, repeats included
+	MaxHold     = time.Minute
+)
+
+// editing maps shortcuts to Chrome's editing commands. On macOS they are the
+// system's job, which synthetic keys bypass. Naming them everywhere makes both
+// Control and Meta work wherever Chrome runs.
+var editing = func() map[shortcut]string {
+	all := map[shortcut]string{
+		{Meta, "ArrowLeft"}: "moveToLeftEndOfLine", {Meta, "ArrowRight"}: "moveToRightEndOfLine",
+		{Meta, "ArrowUp"}: "moveToBeginningOfDocument", {Meta, "ArrowDown"}: "moveToEndOfDocument",
+	}
+	for s, command := range all {
+		if s.held == Meta {
+			all[shortcut{Meta | Shift, s.code}] = command + "AndModifySelection"
+		}
+	}
+	all[shortcut{Meta, "Backspace"}] = "deleteToBeginningOfLine"
+	for _, held := range []Modifiers{Control, Meta} {
+		for code, command := range map[string]string{"KeyA": "selectAll", "KeyC": "copy", "KeyX": "cut", "KeyV": "paste", "KeyZ": "undo", "KeyY": "redo"} {
+			all[shortcut{held, code}] = command
+		}
+		all[shortcut{held | Shift, "KeyZ"}] = "redo"
+	}
+	return all
+}()
+
+type shortcut struct {
+	held Modifiers
+	code string
+}
+
+func (k key) send(p *cdp.Page, down bool, held Modifiers, repeat bool) cdp.Reply[cdp.None] {
+	if k.shifted {
+		held |= Shift
+	}
+	k = k.with(held)
+	event := protocol.DispatchKeyEventParams{
+		Type: protocol.DispatchKeyEventTypeKeyUp, Modifiers: int64(held), Key: k.name, Code: k.code, WindowsVirtualKeyCode: k.keyCode,
+	}
+	switch {
+	case k.isKeypad:
+		event.IsKeypad = new(true)
+	case modifierOf[k.name] != 0 && strings.HasSuffix(k.code, "Right"):
+		event.Location = 2
+	case modifierOf[k.name] != 0:
+		event.Location = 1
+	}
+	if down {
+		event.Type, event.Text = protocol.DispatchKeyEventTypeKeyDown, k.text
+		if k.text == "" {
+			event.Type = protocol.DispatchKeyEventTypeRawKeyDown
+		}
+		if command := editing[shortcut{held, k.code}]; command != "" {
+			event.Commands = []string{command}
+		}
+		if repeat {
+			event.AutoRepeat = &repeat
+		}
+	}
+	return cdp.Send(p.Session, protocol.DispatchKeyEvent, event)
+}
+
+func (c Chord) down(p *cdp.Page) (events sent, held Modifiers) {
+	for _, k := range c.keys {
+		held |= modifierOf[k.name]
+		events = append(events, k.send(p, true, held, false))
+	}
+	return events, held
+}
+
+func (c Chord) up(p *cdp.Page, held Modifiers) (events sent) {
+	for _, k := range slices.Backward(c.keys) {
+		held &^= modifierOf[k.name]
+		events = append(events, k.send(p, false, held, false))
+	}
+	return events
+}
+
+// tap sends the releases with the presses, so no failure can leave a key down.
+func (c Chord) tap(p *cdp.Page) sent {
+	events, held := c.down(p)
+	return append(events, c.up(p, held)...)
+}
+
+// Press presses chords one after another, and lets the page move the focus between them.
+func Press(ctx context.Context, p *cdp.Page, chords ...Chord) error {
+	if len(chords) > MaxPresses {
+		return fmt.Errorf("%d key presses are more than the limit of %d", len(chords), MaxPresses)
+	}
+	defer p.Wake()()
+	for i, chord := range chords {
+		if i > 0 {
+			if _, err := dom.Focused(ctx, p, true); err != nil && !dom.Gone(err) {
+				return err
+			}
+		}
+		if err := context.Cause(ctx); err != nil {
+			return err
+		}
+		if err := chord.tap(p).wait(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Hold keeps a chord down for a while. Its last key repeats, as on a keyboard.
+func Hold(ctx context.Context, p *cdp.Page, chord Chord, duration time.Duration) (err error) {
+	const firstRepeat, nextRepeat = 500 * time.Millisecond, 33 * time.Millisecond
+	if duration > MaxHold || len(chord.keys) == 0 {
+		return fmt.Errorf("hold one chord, for at most %v", MaxHold)
+	}
+	defer p.Wake()()
+	events, held := chord.down(p)
+	defer func() {
+		if released := chord.up(p, held); err == nil {
+			err = released.wait(ctx)
+		}
+	}()
+	last, over := chord.keys[len(chord.keys)-1], time.After(duration)
+	for pause := firstRepeat; ; pause = nextRepeat {
+		if err := events.wait(ctx); err != nil {
+			return err
+		}
+		select {
+		case <-over:
+			return nil
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(pause):
+			if modifierOf[last.name] == 0 {
+				events = sent{last.send(p, true, held, true)}
+			}
+		}
+	}
+}
+
+// InsertText enters text at the focus in one step, as an input method does.
+// The page sees input events and no key events.
+func InsertText(ctx context.Context, p *cdp.Page, text string) error {
+	if err := CheckLength(text, MaxInserted); err != nil {
+		return err
+	}
+	defer p.Wake()()
+	return p.Call(ctx, protocol.InsertText.Method, protocol.InsertTextParams{Text: text}, nil)
+}
+
+// CheckLength refuses text of more than limit characters.
+func CheckLength(text string, limit int) error {
+	if n := utf8.RuneCountInString(text); n > limit {
+		return fmt.Errorf("the text has %d characters, and the limit is %d", n, limit)
+	}
+	return nil
+}
+
+// ErrNoFocus means that text had no element to go to.
+var ErrNoFocus = errors.New("nothing has the focus; click a field first, or press keys to send them to the page itself")
+
+// ErrFieldFull means that typing stopped at a field's maximum length.
+var ErrFieldFull = errors.New("the field is full")
+
+// Type types text at the focus: with real key events where a US keyboard has the
+// key, and as InsertText for the rest. A newline is Enter and a tab is Tab. It
+// keeps pace with boxes that pass the focus on. What goes into a secret field
+// becomes a known secret of the browser.
+func Type(ctx context.Context, p *cdp.Page, text string) error {
+	if err := CheckLength(text, MaxTyped); err != nil {
+		return err
+	}
+	defer p.Wake()()
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	for rest, inSecret := text, false; rest != ""; {
+		focus, err := dom.Focused(ctx, p, rest != text)
+		if err == nil && focus.Element.Doc == nil {
+			err = ErrNoFocus
+		} else if err == nil && focus.Full && !isCommand(rune(rest[0])) {
+			err = ErrFieldFull
+		}
+		if err != nil {
+			if rest == text {
+				return err
+			}
+			return fmt.Errorf("typed %d of %d characters: %w", utf8.RuneCountInString(text[:len(text)-len(rest)]), utf8.RuneCountInString(text), err)
+		}
+		if focus.Secret && !inSecret {
+			dom.Secrets(p).Add(rest[:strings.IndexFunc(rest+"\n", isCommand)])
+		}
+		burst := nextBurst(rest, focus)
+		if err := typeBurst(p, burst).wait(ctx); err != nil {
+			return err
+		}
+		rest, inSecret = rest[len(burst):], focus.Secret && !isCommand(rune(burst[0]))
+	}
+	return nil
+}
+
+func isCommand(r rune) bool { return r == '\n' || r == '\r' || r == '\t' }
+
+// nextBurst returns as much text as can be sent without looking at the focus again.
+func nextBurst(text string, focus dom.Field) string {
+	const longest = 100
+	limit := longest
+	if focus.Small || isCommand(rune(text[0])) {
+		limit = 1
+	} else if focus.MaxLength > 0 {
+		limit = min(limit, focus.Room)
+	}
+	count := 0
+	for i, r := range text {
+		if count++; i > 0 && (count > limit || isCommand(r)) {
+			return text[:i]
+		}
+	}
+	return text
+}
+
+func typeBurst(p *cdp.Page, text string) (events sent) {
+	hasKey := func(r rune) bool { _, ok := keyFor(r); return ok }
+	for text != "" {
+		if k, ok := keyFor(rune(text[0])); ok {
+			events, text = append(events, Chord{[]key{k}}.tap(p)...), text[1:]
+			continue
+		}
+		end := strings.IndexFunc(text+" ", hasKey)
+		events = append(events, cdp.Send(p.Session, protocol.InsertText, protocol.InsertTextParams{Text: text[:end]}))
+		text = text[end:]
+	}
+	return events
+}

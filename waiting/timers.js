@@ -1,0 +1,146 @@
+// Sees the timers that an action sets. Only the page's own world can, so this runs there, and
+// wraps the timer functions for the length of one action. The page may have redefined any
+// built-in, so few are used, and nothing here may throw into the page.
+
+/**
+ * A line of callbacks that began with one cause.
+ * @typedef {object} Chain
+ * @property {boolean} certain it began with our input
+ * @property {Record<string, true>} sites where its timers were set
+ * @property {number} spare how many more ms it may spend repeating itself
+ */
+
+/** @typedef {{delay: number, site: string, at: number, chain?: Chain, again: boolean}} Timer */
+
+// oxlint-disable-next-line no-unused-vars -- Go calls it
+function timerWatch() {
+  const longestTimer = 1100, longestRepeat = 250, repeatAllowance = 1000, frameTime = 16;
+  const inputs = ['pointerover', 'pointermove', 'pointerdown', 'pointerup', 'click', 'dblclick', 'contextmenu', 'keydown', 'keyup', 'input',
+    'change', 'focusin', 'wheel', 'scroll', 'dragover', 'drop', 'dragend', 'popstate', 'hashchange'];
+  const page = /** @type {Record<string, any>} */ (/** @type {unknown} */ (window));
+  const channel = new MessageChannel();
+
+  /** @type {Record<string, Timer>} */
+  let timers = {};
+  /** @type {Record<string, {real: Function, wrapper: Function}>} */
+  let wrapped = {};
+  /** @type {Chain | undefined} */
+  let current;
+  let active = false, turn = 0, expiry = 0, wake = () => {};
+
+  const real = (/** @type {string} */ name, /** @type {unknown[]} */ ...args) => (wrapped[name]?.real ?? page[name]).apply(window, args);
+  /** @type {(certain: boolean) => Chain} */
+  const newChain = certain => ({ certain, sites: {}, spare: certain ? repeatAllowance : 0 });
+
+  /** A cause lasts to the end of its task, so that it covers promise callbacks. */
+  function enter(/** @type {Chain | undefined} */ chain) {
+    current = chain;
+    if (chain) channel.port2.postMessage(++turn);
+  }
+  channel.port1.onmessage = ({ data }) => {
+    if (data === turn) current = undefined;
+    wake();
+  };
+  const onInput = () => enter(newChain(true));
+
+  /** Makes a timer part of a chain, unless it is too long or the chain has become a clock. */
+  function claim(/** @type {Timer} */ timer, /** @type {Chain} */ chain) {
+    const repeats = chain.sites[timer.site];
+    if (repeats) chain.spare -= timer.delay > 4 ? timer.delay : 4;
+    chain.sites[timer.site] = true;
+    timer.chain = timer.delay > (repeats ? longestRepeat : longestTimer) || (repeats && chain.spare < 0) ? undefined : chain;
+  }
+
+  function callSite() {
+    const lines = `${new Error().stack}`.split('\n');
+    let site = '';
+    for (let i = 3; i < lines.length && i < 7 && !lines[i].includes('watchedCallback'); i++) site += lines[i];
+    return site;
+  }
+
+  /** @type {(kind: string, repeating: boolean) => (set: Function, self: unknown, args: any[]) => unknown} */
+  const setter = (kind, repeating) => (set, self, args) => {
+    const callback = args[0];
+    // Schedulers such as React's go on with the work of an event in a message.
+    const chain = current ?? (kind === 'timer' && !repeating && window.event instanceof MessageEvent && window.event.target instanceof MessagePort ? newChain(false) : undefined);
+    if (!active || typeof callback !== 'function' || (!chain && (repeating || kind === 'frame'))) return set.apply(self, args);
+    const site = callSite();
+    /** @type {Timer} */
+    const timer = { delay: kind === 'frame' ? frameTime : +args[1] || 0, site, at: performance.now(), again: !!callback.name && site.includes(` ${callback.name} (`) };
+    if (chain && repeating) chain.sites[site] = true;
+    if (chain) claim(timer, chain);
+    args[0] = /** @this {unknown} */ function watchedCallback(/** @type {unknown[]} */ ...given) {
+      const cause = active ? timer.chain : undefined;
+      if (!repeating) delete timers[kind + id];
+      else if (cause) claim(timer, cause);
+      enter(cause);
+      return callback.apply(this, given);
+    };
+    const id = set.apply(self, args);
+    timers[kind + id] = timer;
+    return id;
+  };
+
+  /** @type {(kind: string) => (clear: Function, self: unknown, args: any[]) => unknown} */
+  const clearer = kind => (clear, self, args) => {
+    if (timers[kind + args[0]]?.chain) channel.port2.postMessage(0);
+    delete timers[kind + args[0]];
+    return clear.apply(self, args);
+  };
+
+  /** @type {Record<string, (real: Function, self: unknown, args: any[]) => unknown>} */
+  const wrappers = {
+    setTimeout: setter('timer', false), setInterval: setter('timer', true), requestAnimationFrame: setter('frame', false),
+    clearTimeout: clearer('timer'), clearInterval: clearer('timer'), cancelAnimationFrame: clearer('frame'),
+  };
+
+  function isBusy() {
+    for (const key in timers) if (timers[key].chain) return true;
+    return false;
+  }
+
+  function end() {
+    if (!active) return;
+    real('clearTimeout', expiry);
+    for (const name in wrapped) if (page[name] === wrapped[name].wrapper) page[name] = wrapped[name].real;
+    for (const type of inputs) removeEventListener(type, onInput, true);
+    [active, timers, wrapped, current] = [false, {}, {}, undefined];
+    wake();
+  }
+
+  return {
+    end,
+
+    begin() {
+      end();
+      for (const name in wrappers) {
+        wrapped[name] = { real: page[name], wrapper: new Proxy(page[name], { apply: wrappers[name] }) };
+        page[name] = wrapped[name].wrapper;
+      }
+      for (const type of inputs) addEventListener(type, onInput, { capture: true, passive: true });
+      expiry = real('setTimeout', end, 60_000);
+      active = true;
+    },
+
+    /**
+     * Waits for the action's timers, or one frame if there are none, and says whether there were any.
+     * @param {number} adoptLast ms: timers this new belong to a response or an animation that just ended
+     */
+    async drain(adoptLast) {
+      for (const key in timers) {
+        const timer = timers[key];
+        if (!timer.chain && !timer.again && performance.now() - timer.at < adoptLast) claim(timer, newChain(false));
+        timer.again = true;
+      }
+      if (!isBusy()) {
+        await new Promise(done => {
+          real('setTimeout', done, 100);
+          real('requestAnimationFrame', () => real('setTimeout', done));
+        });
+        return isBusy();
+      }
+      while (isBusy()) await new Promise(done => (wake = () => done(null)));
+      return true;
+    },
+  };
+}
