@@ -77,7 +77,7 @@ func start(ctx context.Context, o Options) (_ *Chrome, err error) {
 	if c.temporary {
 		c.profile = c.scratch.profile()
 	}
-	if err := c.spawn(exec.Command(o.Path, o.args(c.profile)...)); err != nil { //nolint:gosec,noctx // The caller names the program, which outlives ctx.
+	if err := c.spawn(exec.Command(o.Path, o.args(c.profile)...)); err != nil {
 		return nil, errors.Join(err, c.scratch.remove())
 	}
 	if err := c.greet(ctx); err != nil {

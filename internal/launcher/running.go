@@ -53,7 +53,11 @@ func activePort(profile string) (address string, written time.Time, err error) {
 	if profileState(profile) == dead {
 		return "", written, errors.New("left by a browser that has ended")
 	}
-	text, err := os.ReadFile(path) //nolint:gosec // A fixed name in the caller's folder.
+	// The file outlasts its browser, and each run that listens writes it anew.
+	if lock, err := os.Lstat(filepath.Join(profile, profileLock)); err == nil && lock.ModTime().After(info.ModTime()) {
+		return "", written, errors.New("its browser was restarted without remote debugging")
+	}
+	text, err := os.ReadFile(path)
 	if err != nil {
 		return "", written, err
 	}

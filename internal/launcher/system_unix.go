@@ -15,6 +15,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+const profileLock = "SingletonLock"
+
 // startTree starts cmd in a process group of its own, and returns a function
 // that kills the group.
 func startTree(cmd *exec.Cmd, commands, replies, lock *os.File) (kill func(), err error) {
@@ -30,7 +32,7 @@ func startTree(cmd *exec.Cmd, commands, replies, lock *os.File) (kill func(), er
 
 // lockDir locks a folder of this user's without waiting.
 func lockDir(dir string) (*os.File, error) {
-	f, err := os.OpenFile(dir, os.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0) //nolint:gosec // One of our own folders.
+	f, err := os.OpenFile(dir, os.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +54,7 @@ func removeLocked(dir string) error { return os.RemoveAll(dir) }
 
 // lockState reads the lock that Chrome keeps in its profile: a link to "host-pid".
 func lockState(profile string) state {
-	owner, err := os.Readlink(filepath.Join(profile, "SingletonLock"))
+	owner, err := os.Readlink(filepath.Join(profile, profileLock))
 	if errors.Is(err, fs.ErrNotExist) {
 		return unlocked
 	}

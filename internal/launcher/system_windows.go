@@ -14,7 +14,10 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-const lockName = "lock"
+const (
+	lockName    = "lock"     // ours, in a scratch folder
+	profileLock = "lockfile" // Chrome's
+)
 
 // startTree starts cmd in a job that ends with this process, and returns a
 // function that ends it sooner.
@@ -27,7 +30,7 @@ func startTree(cmd *exec.Cmd, commands, replies, _ *os.File) (kill func(), err e
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
-		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))) //nolint:gosec // The call takes the struct's address.
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	if err == nil {
 		// Windows has no descriptors 3 and 4: a flag names inherited handles.
 		in, out := commands.Fd(), replies.Fd()
@@ -75,8 +78,8 @@ func removeLocked(dir string) error {
 // lockState looks for the file that Chrome holds open in its profile, and that
 // Windows deletes when Chrome ends.
 func lockState(profile string) state {
-	path := filepath.Join(profile, "lockfile")
-	f, err := os.OpenFile(path, os.O_WRONLY, 0) //nolint:gosec // A fixed name in the caller's folder.
+	path := filepath.Join(profile, profileLock)
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return unlocked
