@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/idna"
 )
@@ -109,7 +110,7 @@ func canonicalHost(host string) (string, bool) {
 		return "[" + ip.String() + "]", closed && err == nil && ip.Is6() && ip.Zone() == ""
 	}
 	host, err := url.PathUnescape(host)
-	if err != nil {
+	if err != nil || !utf8.ValidString(host) {
 		return "", false
 	}
 	host, err = domains.ToASCII(host)

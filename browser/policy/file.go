@@ -46,8 +46,11 @@ func parseFile(r io.Reader) (Config, error) {
 	if len(text) > maxFileSize {
 		return Config{}, errors.New("it is larger than 1 MiB")
 	}
+	if len(bytes.TrimSpace(text)) == 0 {
+		return Config{}, errors.New("it is empty")
+	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
-		return Config{}, fmt.Errorf("line %d is not valid JSON: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), syntax)
+		return Config{}, fmt.Errorf("line %d is not valid JSON, which has no comments or trailing commas: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), syntax)
 	}
 
 	// Key by key, because json.Unmarshal lets a repeated key replace the first.
