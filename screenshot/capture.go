@@ -1,12 +1,12 @@
 package screenshot
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"image"
-	_ "image/jpeg" // for DecodeConfig
+	"fmt"
 	"math"
+	"slices"
+	"time"
 
 	"github.com/chromedp/cdproto/page"
 
@@ -14,116 +14,162 @@ import (
 	"github.com/axdrive/axdrive/internal/dom"
 )
 
-// Point is a position in CSS pixels.
-type Point struct{ X, Y float64 }
+// attempts is how often a picture is taken while the page navigates or moves under it.
+const attempts = 3
 
-// Rect is a rectangle in CSS pixels.
-type Rect struct{ X, Y, Width, Height float64 }
+var errTimeout = fmt.Errorf("the page gave no screenshot in time; it may be busy or showing a dialog: %w", context.DeadlineExceeded)
 
-// Format is an image encoding.
-type Format string
-
-// The formats.
-const (
-	JPEG Format = "jpeg"
-	PNG  Format = "png"
-)
-
-// Mark is a labelled box around an element.
-type Mark struct {
-	Label   string
-	Element dom.Element
-}
-
-// Options say what to capture.
-type Options struct {
-	Element        dom.Element
-	Region         *Rect
-	FullPage       bool
-	Format         Format
-	Quality        int
-	MaxBytes       int
-	Budget         Budget
-	Marks          []Mark
-	ShowSecrets    bool
-	HideExtensions bool
-}
-
-// Image is a picture of part of a page.
-type Image struct {
-	Data          []byte
-	MIME          string
-	Width, Height int
-	Area          Rect
-	Scroll        Point
-	Cut           bool
-
-	page *cdp.Page
-}
-
-// ToViewport maps a pixel of the image to CSS pixels of the viewport.
-func (m *Image) ToViewport(x, y float64) Point {
-	return Point{X: m.Area.X + x*m.Area.Width/float64(m.Width), Y: m.Area.Y + y*m.Area.Height/float64(m.Height)}
-}
-
-// ToPage maps a pixel of the image to CSS pixels of the document.
-func (m *Image) ToPage(x, y float64) Point {
-	p := m.ToViewport(x, y)
-	return Point{X: p.X + m.Scroll.X, Y: p.Y + m.Scroll.Y}
-}
-
-// Moved reports whether the page has scrolled since the image was taken.
-func (m *Image) Moved(ctx context.Context) (bool, error) {
-	now, err := look(ctx, m.page)
-	return now.Scroll != m.Scroll, err
-}
-
-type view struct {
-	Width, Height, Ratio float64
-	Scroll               Point
-}
-
-func look(ctx context.Context, p *cdp.Page) (v view, err error) {
-	d, err := dom.Main(ctx, p)
-	if err != nil {
-		return v, err
+// bounded gives a deadline to a context that has none.
+func bounded(ctx context.Context) (context.Context, context.CancelFunc) {
+	if _, ok := ctx.Deadline(); ok {
+		return context.WithCancel(ctx)
 	}
-	err = d.Call(ctx, &v, "captureView")
-	return v, err
+	return context.WithTimeoutCause(ctx, 30*time.Second, errTimeout)
 }
 
-// Scale returns the image pixels per CSS pixel that a viewport capture would have now.
-func Scale(ctx context.Context, p *cdp.Page, b Budget) (float64, error) {
-	v, err := look(ctx, p)
-	w, _ := b.Fit(int(math.Round(v.Width*v.Ratio)), int(math.Round(v.Height*v.Ratio)))
-	return float64(w) / v.Width, err
+// camera is a page's one turn at capturing. Chrome saves and restores the view
+// around a clipped capture, so two at once would leave it the wrong size.
+type camera struct {
+	turn chan struct{}
+	last <-chan struct{} // closed once Chrome has finished the latest capture
 }
 
-// Capture takes a picture of the page.
+// Capture takes a picture of the page, also in a background tab. It returns one
+// image, or tiles in reading order for a page or element that does not fit the
+// screen. Captures of one page run in turn. Without a deadline, it gets 30 seconds.
 func Capture(ctx context.Context, p *cdp.Page, opts *Options) ([]*Image, error) {
-	if opts == nil {
-		opts = &Options{}
-	}
-	if opts.FullPage || opts.Region != nil || opts.Element.Doc != nil || opts.Marks != nil {
-		return nil, errors.ErrUnsupported
-	}
-	if err := opts.Budget.check(); err != nil {
+	opts, err := opts.resolve()
+	if err != nil {
 		return nil, err
+	}
+	if d := opts.Element.Doc; d != nil && d.Page != p {
+		return nil, errors.New("the element to photograph is in another tab")
+	}
+	ctx, cancel := bounded(ctx)
+	defer cancel()
+	cam := cdp.Local(p, func() *camera { return &camera{turn: make(chan struct{}, 1)} })
+	select {
+	case cam.turn <- struct{}{}:
+		defer func() { <-cam.turn }()
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
 	}
 	defer p.Wake()()
-	v, err := look(ctx, p)
-	if err != nil {
-		return nil, err
+
+	return onDocument(ctx, p, func(d *dom.Doc) ([]*Image, error) {
+		s := &shoot{doc: d, opts: opts, camera: cam, surveyor: surveyor{opts: opts}}
+		if opts.HideExtensions {
+			d.Send("veilExtensions")
+			defer d.Send("unveil")
+		}
+		if opts.FullPage || opts.Element.Doc != nil {
+			return s.tour(ctx)
+		}
+		img, err := s.take(ctx, s.frameScreen)
+		if err != nil {
+			return nil, err
+		}
+		return []*Image{img}, nil
+	})
+}
+
+// onDocument runs work on the main document, and again if the page navigates meanwhile.
+func onDocument[T any](ctx context.Context, p *cdp.Page, work func(*dom.Doc) (T, error)) (result T, err error) {
+	for range attempts {
+		var d *dom.Doc
+		if d, err = dom.Main(ctx, p); err != nil {
+			break
+		}
+		if result, err = work(d); err == nil || ctx.Err() != nil || d.Current() && !dom.Gone(err) {
+			break
+		}
 	}
-	w, _ := opts.Budget.Fit(int(math.Round(v.Width*v.Ratio)), int(math.Round(v.Height*v.Ratio)))
-	params := page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormatJpeg}
-	if scale := float64(w) / v.Width / v.Ratio; scale < 1 {
-		params.Clip = &page.Viewport{X: v.Scroll.X, Y: v.Scroll.Y, Width: v.Width, Height: v.Height, Scale: scale}
+	return result, err
+}
+
+// shoot is one call of Capture on one document.
+type shoot struct {
+	doc      *dom.Doc
+	opts     *Options
+	camera   *camera
+	surveyor surveyor
+}
+
+func (s *shoot) frameScreen(v view) (framing, error) {
+	region := s.opts.Region
+	if region == nil {
+		return v.frame(v.screen, v.density(), s.opts.Budget), nil
 	}
-	got, err := cdp.Call(ctx, p.Session, page.CaptureScreenshot, params)
-	if err != nil {
-		return nil, err
+	area := overlap(*region, v.screen)
+	if isEmpty(area) {
+		return framing{}, fmt.Errorf("the region of %gx%g at %g,%g shows nothing of the viewport, which is %.0fx%.0f CSS pixels",
+			region.Width, region.Height, region.X, region.Y, v.screen.Width, v.screen.Height)
 	}
-	size, _, err := image.DecodeConfig(bytes.NewReader(got.Data))
-	return []*Image{{Data: got.Data, MIME: "image/jpeg", Width: size.Width, Height: size.Height, Area: Rect{Width: v.Width, Height: v.Height}, Scroll: v.Scroll, page: p}}, err
+	return v.frame(area, math.Inf(1), s.opts.Budget), nil
+}
+
+// take makes one image. The page is surveyed before the picture and after it, so
+// that what is painted covers a secret wherever it was in between.
+func (s *shoot) take(ctx context.Context, frame func(view) (framing, error)) (*Image, error) {
+	for attempt := 1; ; attempt++ {
+		before, err := s.surveyor.page(ctx, s.doc, true)
+		if err != nil {
+			return nil, err
+		}
+		f, err := frame(before.view)
+		if err != nil {
+			return nil, err
+		}
+		outside := func(box Rect) bool { return isEmpty(overlap(box, f.area)) }
+		marks := slices.DeleteFunc(before.marks, func(m markBox) bool { return outside(m.box) })
+		format := s.opts.Format
+		if len(marks) > 0 || slices.ContainsFunc(before.secrets, func(box Rect) bool { return !outside(box) }) {
+			format = PNG // it will be encoded again, and JPEG would smear a secret past its box
+		}
+		panes := s.doc.Send("panesInSight")
+		data, err := s.expose(ctx, f.clip, format)
+		if err != nil {
+			return nil, err
+		}
+		after, err := s.surveyor.page(ctx, s.doc, false)
+		if err != nil {
+			return nil, err
+		}
+		masks, still := masksBetween(before, after)
+		if !still && attempt < attempts {
+			continue
+		}
+		img := &Image{Data: data, Area: f.area, Scroll: before.view.Scroll, origin: origin{doc: s.doc, view: before.view}}
+		if err := panes.Wait(ctx, &img.origin.panes); err != nil {
+			return nil, err
+		}
+		return img, img.develop(s.opts, slices.DeleteFunc(masks, outside), marks)
+	}
+}
+
+// expose has Chrome draw a new frame and encode it.
+func (s *shoot) expose(ctx context.Context, clip *page.Viewport, format Format) ([]byte, error) {
+	if last := s.camera.last; last != nil {
+		select {
+		case <-last:
+		case <-time.After(framePatience): // a capture that was abandoned may never end
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
+	params := page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormat(format), Clip: clip, OptimizeForSpeed: new(true)}
+	if format == JPEG {
+		params.Quality = new(int64(s.opts.Quality))
+	}
+	reply := cdp.Send(s.doc.Page.Session, page.CaptureScreenshot, params)
+	s.camera.last = reply.Done()
+	if !s.opts.ShowSecrets {
+		// The search for closed shadow roots costs least while Chrome draws. A secret
+		// that it finds is new to the second survey, which has the picture taken again.
+		if err := s.doc.Survey(ctx); err != nil {
+			return nil, err
+		}
+	}
+	got, err := reply.Wait(ctx)
+	return got.Data, err
 }
