@@ -1,0 +1,240 @@
+package a11y
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/axdrive/axdrive/cdp"
+	"github.com/axdrive/axdrive/internal/dom"
+)
+
+const (
+	// captureBudget is how many elements and texts of one document are read
+	// before the rest is left out where it is off screen.
+	captureBudget = 4 * maxNodes
+	// readPatience bounds a read whose context has no deadline.
+	readPatience = 30 * time.Second
+	// framePatience is how long a frame in another process gets to show life.
+	framePatience = 1500 * time.Millisecond
+)
+
+var errNoAnswer = errors.New("the page is not responding; wait and try again, or reload it")
+
+// request is what one read is asked for. With no budget it reads the viewport.
+type request struct {
+	budget int
+	keep   dom.Element
+}
+
+// reading is one read of a page, which its capture and views share.
+type reading struct {
+	request
+	page  *cdp.Page
+	main  *dom.Doc
+	nodes []*Node
+	kept  map[*dom.Doc]int // in each document, the element that is or leads to keep
+
+	mu      sync.Mutex
+	lastIDs map[*dom.Doc]int          // elements with higher ids were met after this read
+	passed  map[*dom.Doc]map[int]bool // the elements that a capture had no budget for
+	cut     bool
+
+	census *census // made when first needed
+}
+
+// patient gives a context that has no deadline one.
+func patient(ctx context.Context) (context.Context, context.CancelFunc) {
+	if _, ok := ctx.Deadline(); ok {
+		return ctx, func() {}
+	}
+	return context.WithTimeoutCause(ctx, readPatience, errNoAnswer)
+}
+
+func read(ctx context.Context, p *cdp.Page, want request) (*Snapshot, error) {
+	ctx, cancel := patient(ctx)
+	defer cancel()
+	for tries := 1; ; tries++ {
+		r := &reading{request: want, page: p, lastIDs: map[*dom.Doc]int{}, passed: map[*dom.Doc]map[int]bool{}}
+		s, err := r.run(ctx)
+		if !errors.Is(err, dom.ErrDocumentGone) || tries == 5 {
+			return s, err
+		}
+	}
+}
+
+func (r *reading) run(ctx context.Context) (_ *Snapshot, err error) {
+	if r.main, err = dom.Main(ctx, r.page); err != nil {
+		return nil, err
+	}
+	if r.keep.Doc != nil && r.keep.Doc.Current() {
+		owners, err := r.keep.Doc.Owners(ctx)
+		if err != nil {
+			return nil, err
+		}
+		r.kept = map[*dom.Doc]int{}
+		for _, e := range append(owners, r.keep) {
+			r.kept[e.Doc] = e.ID
+		}
+	}
+	top, err := r.document(ctx, r.main, nil, true)
+	if err != nil {
+		return nil, err
+	}
+	if err := context.Cause(ctx); err != nil {
+		return nil, err // frames were given up for this, and are not at fault
+	}
+	r.nodes = top.nodes
+	if err := r.recallRefs(ctx); err != nil {
+		return nil, err
+	}
+	return &Snapshot{Title: top.title, URL: top.url, Scroll: top.scroll, Nodes: top.nodes, Cut: Cut{Unread: r.cut && r.budget > 0}, read: r}, nil
+}
+
+// document reads a document and then, in parallel, its frames. Only clip of its
+// viewport shows, or all if that is nil.
+func (r *reading) document(ctx context.Context, d *dom.Doc, clip []int, outermost bool) (*document, error) {
+	r.introduceFrames(ctx, d)
+	options := struct {
+		Budget int   `json:"budget"`
+		Keep   int   `json:"keep"`
+		Clip   []int `json:"clip,omitempty"`
+	}{r.budget, r.kept[d], clip}
+	var walk dom.Pending
+	send := func() { walk = d.Send("walk", options) }
+	if !outermost {
+		send()
+	} else if again, err := d.SurveyAround(ctx, send); err != nil {
+		return nil, err
+	} else if again {
+		send()
+	}
+	var records string
+	if err := walk.Wait(ctx, &records); err != nil {
+		return nil, err
+	}
+	doc := parse(records, d, dom.Secrets(r.page))
+	r.mu.Lock()
+	r.lastIDs[d], r.passed[d], r.cut = doc.lastID, doc.passed, r.cut || doc.cut
+	r.mu.Unlock()
+
+	var wg sync.WaitGroup
+	for _, owner := range doc.frames {
+		wg.Go(func() { r.frame(ctx, d, owner) })
+	}
+	wg.Wait()
+	return doc, nil
+}
+
+// introduceFrames tells the page script which element holds which frame. It
+// costs nothing for frames that it has met.
+func (r *reading) introduceFrames(ctx context.Context, d *dom.Doc) {
+	var wg sync.WaitGroup
+	for _, frame := range r.page.Frames() {
+		if frame.Parent == d.Frame.ID {
+			wg.Go(func() { _, _ = d.Owner(ctx, frame.ID) }) // one that fails is marked unreadable
+		}
+	}
+	wg.Wait()
+}
+
+// frame reads what an iframe shows into its node.
+func (r *reading) frame(ctx context.Context, parent *dom.Doc, owner *Node) {
+	id, clip := proto.FrameID(owner.takeAttr("frame")), numbers(owner.takeAttr("window"))
+	if owner.OffScreen {
+		if clip = []int{0, 0, 0, 0}; r.budget == 0 {
+			return
+		}
+	}
+	for range 2 { // it may navigate meanwhile
+		frame, ok := r.page.Frame(id)
+		if !ok || frame.Failed {
+			break
+		}
+		doc, err := r.frameDocument(ctx, frame, clip, frame.Session != parent.Frame.Session)
+		if errors.Is(err, dom.ErrDocumentGone) {
+			continue
+		} else if err != nil {
+			break
+		}
+		owner.Children = doc.nodes
+		if doc.scroll != (Scroll{}) {
+			owner.setAttr("scroll", doc.scroll.String())
+		}
+		return
+	}
+	owner.addState("unreadable")
+}
+
+func (r *reading) frameDocument(ctx context.Context, frame cdp.Frame, clip []int, ownProcess bool) (*document, error) {
+	if ownProcess {
+		var stop func()
+		ctx, stop = watchForFreeze(ctx, r.page, frame.Session)
+		defer stop()
+	}
+	d, err := dom.Open(ctx, r.page, frame.ID)
+	if err != nil {
+		return nil, err
+	}
+	return r.document(ctx, d, clip, ownProcess)
+}
+
+// pulses holds the unanswered question that was last put to each frame's process.
+type pulses struct{ bySession sync.Map }
+
+type pulse struct {
+	answered <-chan struct{}
+	due      time.Time
+}
+
+// watchForFreeze returns a context that ends if a session shows no life. A frame
+// that is only large keeps its time, and one known to be frozen costs no wait.
+func watchForFreeze(ctx context.Context, p *cdp.Page, s *cdp.Session) (context.Context, func()) {
+	all := &cdp.Local(p, func() *pulses { return &pulses{} }).bySession
+	ctx, cancel := context.WithCancelCause(ctx)
+	ask := func() pulse {
+		if waiting, ok := all.Load(s); ok {
+			return waiting.(pulse)
+		}
+		asked := pulse{cdp.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}).Done(), time.Now().Add(framePatience)}
+		all.Store(s, asked)
+		go func() {
+			<-asked.answered // at the latest when the session ends
+			all.Delete(s)
+		}()
+		return asked
+	}
+	go func(asked pulse) {
+		const grace = 20 * time.Millisecond
+		for {
+			select {
+			case <-asked.answered:
+			case <-time.After(max(time.Until(asked.due), grace)):
+				cancel(errNoAnswer)
+			case <-ctx.Done():
+			}
+			select {
+			case <-time.After(framePatience): // it may freeze in mid-read
+				asked = ask()
+			case <-ctx.Done():
+				return
+			}
+		}
+	}(ask())
+	return ctx, func() { cancel(nil) }
+}
+
+// numbers parses whole numbers with spaces between them.
+func numbers(text string) (parsed []int) {
+	for field := range strings.FieldsSeq(text) {
+		n, _ := strconv.Atoi(field)
+		parsed = append(parsed, n)
+	}
+	return parsed
+}

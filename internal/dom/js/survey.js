@@ -1,0 +1,74 @@
+// What Go finds out through the protocol and a script cannot: listeners and closed shadow roots.
+
+/**
+ * The elements that listen for a click or a press.
+ * @type {WeakSet<Element>}
+ */
+const clickListeners = new WeakSet();
+
+/** Whether an element reads the same with a listener as without. @param {Element} element */
+const listenerIsMoot = element => !isAttached(element) || is(element, 'a[href],button,input,select,textarea,summary,html,body');
+
+api.document = () => document;
+
+// Answers each element's id, negated if no snapshot is the worse for not having known.
+api.noteListeners = (/** @type {Node[]} */ ...nodes) =>
+  nodes.map(node => {
+    if (!(node instanceof Element)) return 0;
+    clickListeners.add(node);
+    return listenerIsMoot(node) ? -idOf(node) : idOf(node);
+  });
+
+api.forgetListeners = (/** @type {number[]} */ ids) =>
+  ids.filter(id => {
+    const element = elementsById.get(id)?.deref();
+    return element && clickListeners.delete(element) && !listenerIsMoot(element);
+  }).length > 0;
+
+// Answers 1 for each root that is new.
+api.noteRoots = (/** @type {ShadowRoot[]} */ ...roots) =>
+  roots.map(root => {
+    if (closedRoots.has(root.host)) return 0;
+    closedRoots.set(root.host, root);
+    return 1;
+  });
+
+/**
+ * The shadow roots that the last thorough count came upon.
+ * @type {WeakRef<ShadowRoot>[]}
+ */
+let countedRoots = [];
+
+// Counts what Chrome's search would: every element, text and comment from the root element down.
+api.countNodes = (/** @type {boolean} */ thorough) => {
+  const shown = NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT | NodeFilter.SHOW_COMMENT | NodeFilter.SHOW_CDATA_SECTION;
+  if (thorough) {
+    countedRoots = [];
+    /** @type {(Document | ShadowRoot)[]} */
+    const scopes = [document];
+    for (const scope of scopes) {
+      const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
+      while (walker.nextNode()) {
+        const root = shadowOf(/** @type {Element} */ (walker.currentNode));
+        if (!root) continue;
+        scopes.push(root);
+        countedRoots.push(new WeakRef(root));
+      }
+    }
+  }
+  // XPath counts without making an object of each node.
+  let count = document.evaluate('count(/*/descendant-or-self::node())', document, null, XPathResult.NUMBER_TYPE).numberValue;
+  for (const reference of countedRoots) {
+    const root = reference.deref();
+    if (!root || !isAttached(root)) continue;
+    for (const walker = document.createTreeWalker(root, shown); walker.nextNode(); ) count++;
+  }
+  return count;
+};
+
+// Answers those of the ids whose elements have left the document.
+api.departed = (/** @type {number[]} */ ids) =>
+  ids.filter(id => {
+    const element = elementsById.get(id)?.deref();
+    return !element || !isAttached(element);
+  });

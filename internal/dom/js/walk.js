@@ -1,0 +1,444 @@
+// One pass over the rendered tree, without recursion, that writes the records of record.js and these:
+//
+//   lastId \t cut \t unseen \t address \t title    the first line
+//   T text, t text                                 a run of text, on screen or off
+//   ~ role \t id                                   an element that was passed over, as it is off screen
+//   L name                                         the open element labels a control of this name
+
+/**
+ * @typedef {object} WalkOptions
+ * @property {number} budget how many records to write before leaving out what is off screen
+ * @property {number} keep the id of an element to print whatever it is, with a budget of its own
+ * @property {number[] | null} clip the part of the viewport that shows, as left, top, right and bottom
+ */
+
+/** An item up to this tall is read whole if any of it shows, so that it is the same item in every read. */
+const maxItemHeight = 400;
+/** Text is broken into runs of about this length, each of which is on screen or not. */
+const maxRunLength = 1000;
+const maxOptions = 2000;
+
+/** Elements whose children are not part of the page. */
+const leafTags = wordSet('audio canvas embed frame iframe img input meter progress select textarea video');
+const undrawnTags = wordSet('clipPath defs head link marker mask meta noscript pattern script style symbol template title');
+
+/** An element whose children are being walked. */
+class WalkLevel {
+  /**
+   * @param {Element} element
+   * @param {WalkLevel | null} parent
+   * @param {Clip} clip
+   */
+  constructor(element, parent, clip) {
+    this.element = element;
+    this.parent = parent;
+    /** The part of the viewport in which its children can show. */
+    this.clip = clip;
+    this.style = /** @type {CSSStyleDeclaration | null} */ (null);
+    this.next = /** @type {Node | null} */ (null);
+    /** What is assigned to a slot, last first. */
+    this.slotted = /** @type {Node[] | null} */ (null);
+    this.visible = true;
+    this.block = false;
+    this.recorded = false;
+    /** Whether its text is on screen: 1, 0, or -1 if that takes measuring. */
+    this.sight = -1;
+    this.small = false;
+    this.pointer = false;
+    this.delegates = false;
+    /** How its text reads: 0 until known, then 1 as usual, 2 with its line breaks, 3 as a secret. */
+    this.textKind = 0;
+    /** @type {boolean} */
+    this.scanned = parent !== null && parent.scanned;
+    /** @type {boolean} */
+    this.faded = parent !== null && parent.faded;
+    /** @type {boolean} */
+    this.inControl = parent !== null && parent.inControl;
+    /** @type {boolean} */
+    this.inClickable = parent !== null && parent.inClickable;
+  }
+}
+
+class PageWalk {
+  /** @param {WalkOptions} options */
+  constructor({ budget, keep, clip }) {
+    /** @type {Clip} */
+    this.view = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+    if (clip) this.view = narrowClip(this.view, { left: clip[0], top: clip[1], right: clip[2], bottom: clip[3] }, true, true);
+    this.allowance = budget;
+    this.budget = budget;
+    this.cut = false;
+    this.out = '';
+    this.run = '';
+    this.runShows = false;
+    this.runKeepsLines = false;
+    this.range = document.createRange();
+    this.focused = focusedElement();
+    this.keep = elementsById.get(keep)?.deref();
+    /**
+     * Far-away elements that must be entered all the same.
+     * @type {Set<Element>}
+     */
+    this.strays = new Set();
+    /** @type {Set<Element>} */
+    this.aroundKept = new Set();
+    for (let at = this.keep ?? null; at; at = parentOf(at)) this.aroundKept.add(at);
+  }
+
+  /** @param {Element} root */
+  walk(root) {
+    const outside = new WalkLevel(root, null, this.view);
+    let level = this.enter(root, outside) ?? outside;
+    while (level.parent) {
+      const node = level.slotted ? level.slotted.pop() : level.next;
+      if (!node) {
+        if (level.block || level.recorded) this.endRun();
+        if (level.recorded) this.out += '\n>';
+        level = level.parent;
+        continue;
+      }
+      level.next = nextSiblingOf(node);
+      if (node instanceof Text) this.addText(node, level);
+      else if (node instanceof Element) level = this.enter(node, level) ?? level;
+    }
+  }
+
+  /**
+   * Records an element, and returns its level if its children are to be walked.
+   * @param {Element} element
+   * @param {WalkLevel} parent
+   */
+  enter(element, parent) {
+    const tag = tagOf(element);
+    if (undrawnTags.has(tag)) return null;
+    const visible = hasVisibleBox(element);
+    if (tag === 'br') return visible ? this.endRun() : null;
+    const style = getComputedStyle(element), display = style.display;
+    const boxless = display === 'contents';
+    if (!visible && !boxless && (display === 'none' || !Element.prototype.checkVisibility.call(element))) {
+      idOf(element); // so that it is not taken for new when it shows
+      return null;
+    }
+    const level = new WalkLevel(element, parent, parent.clip);
+    const leaf = leafTags.has(tag);
+    const inline = boxless || (!leaf && (display === 'inline' || display === 'ruby') && tag !== 'svg' && tag !== 'text');
+    level.style = style;
+    level.visible = visible || (boxless && style.visibility === 'visible');
+    level.block = !inline && !display.startsWith('inline') || tag === 'text';
+
+    let box = null;
+    if (boxless || (inline && parent.sight >= 0)) {
+      level.sight = parent.sight;
+      level.small = parent.small;
+    } else {
+      box = this.place(level, parent, style, inline);
+    }
+    const mayPass = level.sight === 0 && !level.small && this.budget <= 0 && !boxless && (!inline || (tag === 'a' && !parent.small));
+    if (mayPass && this.passOver(level, tag, box)) return null;
+
+    let states = '', attrs = '';
+    if (box && !inline) {
+      if (!level.faded && style.opacity === '0' && style.pointerEvents === 'none' && !leaf) {
+        level.faded = true;
+        level.sight = 0;
+        states = ' transparent';
+      }
+      if (!leaf) attrs = this.cropChildren(level, tag, style, box);
+      if (box.top === box.bottom && style.contentVisibility === 'hidden') return null;
+    }
+    if (level.visible) {
+      if (!this.record(level, parent, tag, style, box, states, attrs)) return level;
+    } else if (level.block) this.endRun();
+    if (leaf) {
+      if (element instanceof HTMLSelectElement && level.visible) this.addOptions(element, level);
+      if (element instanceof HTMLImageElement && element.useMap) this.addAreas(element, level);
+      return level;
+    }
+    if (!inline && !level.block) this.run += ' ';
+    if (tag === 'slot' && element instanceof HTMLSlotElement && element.assignedNodes().length) level.slotted = element.assignedNodes().reverse();
+    else if (tag === 'details' && attr(element, 'open') === null) level.slotted = childrenOf(element).filter(child => child instanceof Element).reverse();
+    else level.next = firstChildOf(shadowOf(element) ?? element);
+    return level;
+  }
+
+  /**
+   * Measures an element, and notes whether it is on screen.
+   * @param {WalkLevel} level
+   * @param {WalkLevel} parent
+   * @param {CSSStyleDeclaration} style
+   * @param {boolean} inline
+   */
+  place(level, parent, style, inline) {
+    const { element } = level, box = plainBox(rectOf(element));
+    const empty = box.top === box.bottom || box.left === box.right;
+    let within = !empty && boxWithin(box, level.clip);
+    if (!within && !inline && level.clip !== this.view && boxMeets(box, this.view)) {
+      // A pane does not cut what is positioned against something outside it.
+      const position = style.position;
+      if (position === 'fixed') level.clip = this.view;
+      else if (position === 'absolute' && element instanceof HTMLElement) {
+        const anchor = offsetParentOf(element);
+        let at = parent;
+        while (at.parent && at.element !== anchor) at = at.parent;
+        level.clip = at.clip;
+      }
+      within = !empty && boxWithin(box, level.clip);
+    }
+    level.sight = level.faded ? 0 : within ? 1 : boxMeets(box, level.clip) ? -1 : 0;
+    level.small = parent.small || (level.sight !== 0 && !empty && box.bottom - box.top <= maxItemHeight && scrollHeightOf(element) <= maxItemHeight);
+    return box;
+  }
+
+  /**
+   * Leaves out an element that is off screen, unless something in it is not.
+   * @param {WalkLevel} level
+   * @param {string} tag
+   * @param {Clip | null} box
+   */
+  passOver(level, tag, box) {
+    const { element } = level;
+    if (this.aroundKept.has(element) || tag === 'tbody' || (box && spillsInto(element, box, level.clip))) return false;
+    if (!level.scanned) findStrays(element, this.view, this.strays);
+    level.scanned = true;
+    if (this.strays.has(element)) return false;
+    const id = idOf(element); // so that what it holds is not taken for new
+    this.endRun();
+    this.cut = true;
+    this.out += `\n~${!level.visible ? '' : attr(element, 'role') ? roleOf(element) : tag === 'li' ? 'listitem' : tag === 'tr' ? 'row' : ''}`;
+    if (this.allowance) this.out += `\t${id}`;
+    return true;
+  }
+
+  /**
+   * Narrows the clip if an element cuts its content, and returns its attribute if it scrolls.
+   * @param {WalkLevel} level
+   * @param {string} tag
+   * @param {CSSStyleDeclaration} style
+   * @param {Clip} box
+   */
+  cropChildren(level, tag, style, box) {
+    const overflow = style.overflow;
+    // The viewport takes the root's overflow, or else the body's.
+    if (overflow === 'visible' || tag === 'html' || (tag === 'body' && level.parent?.style?.overflow === 'visible')) {
+      if (level.sight === 0 && !level.faded && spillsInto(level.element, box, level.clip)) level.sight = -1;
+      else if (level.sight === 1 && !level.small) level.sight = -1;
+      return '';
+    }
+    const [across, down = across] = overflow.split(' ');
+    level.clip = narrowClip(level.clip, box, across !== 'visible', down !== 'visible');
+    const unseen = unseenOf(level.element, true, true, style);
+    if (!unseen) return '';
+    if (level.sight === 1) level.sight = -1;
+    if (scrollHeightOf(level.element) > maxItemHeight || scrollWidthOf(level.element) > 10 * maxItemHeight) level.small = false;
+    /** @type {(overflow: string) => boolean} */
+    const scrolls = overflow => overflow === 'auto' || overflow === 'scroll';
+    return recordAttr('scroll', unseenOf(level.element, scrolls(across), scrolls(down), style));
+  }
+
+  /**
+   * Writes an element's record if it needs one, and returns whether its children may be read.
+   * @param {WalkLevel} level
+   * @param {WalkLevel} parent
+   * @param {string} tag
+   * @param {CSSStyleDeclaration} style
+   * @param {Clip | null} box
+   * @param {string} states
+   * @param {string} attrs
+   */
+  record(level, parent, tag, style, box, states, attrs) {
+    let { element } = level;
+    let flags = level.sight !== 0 ? recordFlag.onScreen : 0;
+    const labelled = element instanceof HTMLLabelElement ? element.control : null;
+    if (labelled && standsInFor(element, labelled)) {
+      element = labelled;
+      tag = 'input';
+    } else if (element instanceof HTMLInputElement && labelsOf(element).some(label => standsInFor(label, element))) {
+      return false;
+    }
+    const kinds = attrKindsOf(element);
+    let role = (tag === 'div' || tag === 'span') && !(kinds & attrKind.role) ? 'generic' : roleOf(element);
+    if ((tag === 'object' || tag === 'embed') && frameIds.has(element)) role = 'iframe';
+
+    let control = controlRoles.has(role);
+    if (control) {
+      level.pointer = level.inControl = role !== 'listbox' && role !== 'treeitem' && role !== 'combobox';
+    } else if (labelled && !clickListeners.has(element)) {
+      level.pointer = level.inControl = true;
+    } else if (level.inControl) {
+      control = clickListeners.has(element) && !labelled;
+    } else {
+      level.pointer = style.cursor === 'pointer';
+      const own = level.pointer && (!parent.pointer || (level.inClickable && declaresPointer(element)));
+      control = invitesClicks(element, role, attrs ? 0 : kinds, own) || (parent.delegates && level.block && tag !== 'p' && isRepeated(element));
+      if (control) level.inClickable = true;
+      level.delegates = (control && !level.pointer && !parent.delegates) || (parent.delegates && !control && /^([ou]l|table|tbody)$/.test(tag));
+    }
+    if (element === this.keep) {
+      flags |= recordFlag.kept;
+      this.budget = this.allowance;
+    }
+    if (kinds & attrKind.inert) states += ' inert';
+    let muted = mutedRoles.has(role);
+    if (muted) {
+      const dragged = (kinds & attrKind.draggable) !== 0 && attr(element, 'draggable') === 'true';
+      const named = (kinds & attrKind.naming) !== 0 && !level.inControl && hasAriaName(element);
+      muted = !(control || dragged || named || attrs || states || flags & recordFlag.kept);
+      if (!muted) role = control ? 'clickable' : attrs ? 'scrollable' : role === 'paragraph' ? role : 'generic';
+      control ||= dragged;
+    }
+    if (muted && !level.block && !labelled && !(box && style.display !== 'inline' && firstElementOf(element))) return true;
+
+    // A wrapper on a line of text is written only if it may be one of a row of cards.
+    const repeated = (muted || role === 'generic') && !level.inControl && !/^(p|d[dt])$/.test(tag) && firstElementOf(element) !== null && isRepeated(element);
+    if (muted && !level.block && !labelled && !repeated) return true;
+    if (repeated) flags |= recordFlag.repeated;
+    this.endRun();
+    level.recorded = true;
+    if (muted) {
+      if (repeated && kinds & attrKind.classes) states = classStatesOf(attr(element, 'class') ?? '').join(' ');
+      this.out += `\n<${flags}\t${idOf(element)}\t\t\t${states}`;
+      if (labelled && hasVisibleBox(labelled) && Math.abs(rectOf(labelled).top - rectOf(element).top) < 100) this.out += `\nL${recordField(nameOf(labelled, roleOf(labelled)))}`;
+      return true;
+    }
+
+    const isItem = itemRoles.has(role) || role === 'listitem' || role === 'list';
+    const name = !isItem || kinds & attrKind.naming ? nameOf(element, isItem ? 'generic' : role) : '';
+    attrs = recordAttrs(element, tag, role, name) + attrs;
+    if (control) flags |= recordFlag.control;
+    if (control && !name && !showsWords(element)) attrs += recordAttr('hint', hintOf(element));
+    if ((role === 'dialog' || role === 'alertdialog') && is(element, ':modal, [aria-modal=true]')) flags |= recordFlag.modal;
+    if (role === 'iframe' && box) attrs += recordAttr('window', frameWindow(element, box, level.clip));
+    const editable = role === 'textbox' || role === 'searchbox' || (role === 'combobox' && isEditingHost(element));
+    if (editable) flags |= recordFlag.editable;
+    this.budget--;
+    this.out += `\n<${flags}\t${idOf(element)}\t${role}\t${recordField(name)}\t${statesOf(element, role, kinds, this.focused)}${states}${attrs}`;
+    return role !== 'iframe' && !(editable && isSecret(element));
+  }
+
+  /**
+   * Writes the record of a part that has no box of its own, and shows when its whole does.
+   * @param {Element} part
+   * @param {string} role
+   * @param {WalkLevel} whole
+   */
+  addPart(part, role, whole) {
+    const name = part instanceof HTMLOptionElement ? scrub(squeeze(part.label)) : nameOf(part, role);
+    const flags = recordFlag.control | (whole.sight !== 0 ? recordFlag.onScreen : 0);
+    this.budget--;
+    this.out += `\n<${flags}\t${idOf(part)}\t${role}\t${recordField(name)}\t${statesOf(part, role, 0, null)}${recordAttrs(part, tagOf(part), role, name)}\n>`;
+  }
+
+  /**
+   * @param {HTMLSelectElement} select
+   * @param {WalkLevel} level
+   */
+  addOptions(select, level) {
+    if (isSecret(select)) return;
+    let count = 0;
+    for (const option of select.options) {
+      if (option.selected || (!option.hidden && (++count <= maxOptions || select === this.keep))) this.addPart(option, 'option', level);
+      else if (!option.hidden) this.out += '\n~option';
+    }
+  }
+
+  /**
+   * @param {HTMLImageElement} image
+   * @param {WalkLevel} level
+   */
+  addAreas(image, level) {
+    const map = selectIn(rootOf(image), `map[name="${CSS.escape(image.useMap.slice(1))}"]`)[0];
+    if (map && level.visible) for (const area of selectIn(map, 'area[href]')) this.addPart(area, 'link', level);
+  }
+
+  /**
+   * @param {Text} node
+   * @param {WalkLevel} level
+   */
+  addText(node, level) {
+    if (!level.visible || !level.style) return;
+    const text = node.data;
+    if (!/\S/.test(text)) {
+      if (this.run) this.run += text.includes('\n') && this.runKeepsLines ? text : ' ';
+      return;
+    }
+    level.textKind ||= showsSecretText(level.element, level.style) ? 3 : 1;
+    if (level.textKind === 3) return this.addPiece(node, 0, text.length, ` ${secretMask} `, level);
+    if (!this.runKeepsLines && text.includes('\n') && level.style.whiteSpaceCollapse !== 'collapse') this.runKeepsLines = true;
+    if (text.length <= maxRunLength) return this.addPiece(node, 0, text.length, text, level);
+    // A secret must not be split, or it would not be recognised.
+    const clean = scrub(text);
+    for (let from = 0, to; from < clean.length; from = to) {
+      const keepsLines = this.runKeepsLines, ahead = clean.slice(from + maxRunLength, from + 2 * maxRunLength);
+      const gap = keepsLines && ahead.includes('\n') ? ahead.indexOf('\n') : ahead.search(/[.!?]\s|。/) + 1 || ahead.search(/\s/);
+      to = gap >= 0 ? from + maxRunLength + gap : from + maxRunLength + ahead.length;
+      if (/[\udc00-\udfff]/.test(clean[to] ?? '')) to++;
+      this.addPiece(node, Math.min(from, text.length), Math.min(to, text.length), clean.slice(from, to), level);
+      this.runKeepsLines = keepsLines;
+    }
+  }
+
+  /**
+   * @param {Text} node
+   * @param {number} from
+   * @param {number} to
+   * @param {string} text what is shown for that part of the node
+   * @param {WalkLevel} level
+   */
+  addPiece(node, from, to, text, level) {
+    if (!this.runShows && level.sight < 0) {
+      this.range.setStart(node, from);
+      this.range.setEnd(node, to);
+      this.runShows = boxMeets(this.range.getBoundingClientRect(), level.clip);
+    }
+    this.runShows ||= level.sight > 0;
+    this.run += text;
+    if (this.run.length > maxRunLength && (to < node.length || /\s$/.test(text))) this.endRun();
+  }
+
+  endRun() {
+    if (!this.run) return null;
+    const text = this.runKeepsLines ? this.run.trim() : squeeze(this.run).trim();
+    if (text) {
+      if (this.runShows || this.budget > 0 || text.length < maxRunLength) this.out += `\n${this.runShows ? 'T' : 't'}${recordField(scrub(text))}`;
+      else {
+        this.out += '\n~';
+        this.cut = true;
+      }
+      this.budget -= 1 + (text.length >> 8);
+    }
+    this.run = '';
+    this.runShows = this.runKeepsLines = false;
+    return null;
+  }
+}
+
+const previousElementOf = getter(Element.prototype, 'previousElementSibling');
+
+/**
+ * Whether an element stands beside another of its kind: the same tag, and a class in common or none at all.
+ * @param {Element} element
+ */
+function isRepeated(element) {
+  const tag = tagOf(element);
+  /** @type {(element: Element) => string} */
+  const kindOf = element => /\S+/.exec(attr(element, 'class') ?? '')?.[0] ?? '';
+  /** @type {(other: Element | null) => boolean} */
+  const alike = other => other !== null && tagOf(other) === tag && (kindOf(other) === kindOf(element) || [other, element].every(one => !kindOf(one) || classStatesOf(kindOf(one)).length));
+  const before = previousElementOf(element), after = nextElementOf(element);
+  // Cards may have a divider between them.
+  return alike(after) || alike(before) || (after !== null && tagOf(after) === 'hr' && alike(nextElementOf(after))) || (before !== null && tagOf(before) === 'hr' && alike(previousElementOf(before)));
+}
+
+/**
+ * Whether an element has text of its own to go by.
+ * @param {Element} element
+ */
+const showsWords = element => !is(element, 'select, textarea, [contenteditable]') && (childCountOf(element) > 8 || /[\p{L}\p{N}]/u.test(textContentOf(element) ?? ''));
+
+api.walk = (/** @type {WalkOptions} */ options) => {
+  const walk = new PageWalk(options), root = document.documentElement;
+  if (root) walk.walk(root);
+  const scroller = document.scrollingElement;
+  const unseen = scroller ? unseenOf(scroller, true, true, getComputedStyle(document.body ?? scroller)) : '';
+  return `${lastId}\t${Number(walk.cut)}\t${unseen}\t${recordField(scrub(location.href))}\t${recordField(scrub(document.title))}${walk.out}`.toWellFormed();
+};
