@@ -121,16 +121,21 @@ func Up(ctx context.Context, p *cdp.Page) error {
 	return m.release(protocol.DispatchDragEventTypeDrop, at).wait(ctx)
 }
 
-// Abort lets go of a button that is down without dropping or clicking, and does not wait.
+// Abort lets go of a button that is down without dropping or clicking, and does
+// not wait. What was being dragged is first taken back to where it was.
 func Abort(p *cdp.Page) {
-	if _, held := Position(p); held {
-		m := mouseOf(p)
-		m.mu.Lock()
-		m.held.Count = 0 // a release with no count makes no click
-		at := m.at
-		m.mu.Unlock()
-		m.release(protocol.DispatchDragEventTypeDragCancel, at)
+	m := mouseOf(p)
+	m.mu.Lock()
+	held, at, origin, isDrag := m.held.Button != "", m.at, m.pressedAt, m.drag.data != nil
+	m.mu.Unlock()
+	if !held {
+		return
 	}
+	if !isDrag && at != origin {
+		m.send(protocol.DispatchMouseEventTypeMouseMoved, origin, ClickOptions{})
+	}
+	// A release outside the viewport clicks no element.
+	m.release(protocol.DispatchDragEventTypeDragCancel, Point{X: -1, Y: -1})
 }
 
 func (m *mouse) release(kind protocol.DispatchDragEventType, at Point) sent {

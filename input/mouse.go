@@ -62,10 +62,11 @@ func (o *ClickOptions) filled() (ClickOptions, error) {
 type mouse struct {
 	page *cdp.Page
 
-	mu   sync.Mutex
-	at   Point
-	held ClickOptions // Button is empty while none is down
-	drag dragState
+	mu        sync.Mutex
+	at        Point
+	held      ClickOptions // Button is empty while none is down
+	pressedAt Point
+	drag      dragState
 }
 
 func mouseOf(p *cdp.Page) *mouse {
@@ -90,7 +91,7 @@ func (m *mouse) send(kind protocol.DispatchMouseEventType, at Point, o ClickOpti
 	m.at = at
 	switch kind {
 	case protocol.DispatchMouseEventTypeMousePressed:
-		m.held = o
+		m.held, m.pressedAt = o, at
 	case protocol.DispatchMouseEventTypeMouseReleased:
 		m.held = ClickOptions{}
 	default:

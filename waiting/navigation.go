@@ -1,6 +1,7 @@
 package waiting
 
 import (
+	"context"
 	"time"
 
 	"github.com/chromedp/cdproto/page"
@@ -140,4 +141,24 @@ func Loading(p *cdp.Page) string {
 		return ""
 	}
 	return t.safeURL(t.loading.latest.URL)
+}
+
+// UntilLeaving returns a context that ends once the tab is waiting for another
+// document. From then on Chrome holds back every script call until it has come.
+func (w *Watch) UntilLeaving(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		defer cancel()
+		for ctx.Err() == nil {
+			changed := w.tracker.next()
+			if Loading(w.tracker.page) != "" {
+				return
+			}
+			select {
+			case <-changed:
+			case <-ctx.Done():
+			}
+		}
+	}()
+	return ctx, cancel
 }

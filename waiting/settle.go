@@ -161,6 +161,17 @@ func (w *Watch) pending() []string {
 	return w.tracker.describe(requests)
 }
 
+// Pause waits briefly for the page to react to the input so far, for use between
+// the moves of a drag. It is Settle for timers and animations alone.
+func (w *Watch) Pause(ctx context.Context) error {
+	const longest = 600 * time.Millisecond
+	for limit := time.Now().Add(longest); ; {
+		if busy, err := w.probe(ctx, limit, 0); !busy || err != nil || time.Now().After(limit) {
+			return err
+		}
+	}
+}
+
 // probe waits for timers and animations, or else one frame, and says whether the page was busy.
 func (w *Watch) probe(outer context.Context, limit time.Time, adopt time.Duration) (busy bool, err error) {
 	ctx, cancel := context.WithDeadline(outer, limit)
@@ -227,21 +238,29 @@ type Attribute struct {
 	Removed bool   `json:"removed"`
 }
 
-// End stops watching, without waiting. The function that it returns waits for the traces.
-func (w *Watch) End() func(context.Context) Traces {
-	var asked []dom.Pending
+// End stops watching, without waiting. It may be called more than once.
+func (w *Watch) End() {
 	for _, t := range w.timers {
 		if t.doc.Current() {
 			t.send("end", 0)
-			asked = append(asked, t.doc.Send("endActivity"))
+			t.doc.Send("endActivity")
 		}
 	}
 	w.timers = nil
 	w.release()
 	w.tracker.mu.Lock()
+	defer w.tracker.mu.Unlock()
 	w.tracker.habits.acting = false
-	w.tracker.mu.Unlock()
+}
 
+// Traces asks for the traces so far. The function that it returns waits for them.
+func (w *Watch) Traces() func(context.Context) Traces {
+	var asked []dom.Pending
+	for _, t := range w.timers {
+		if t.doc.Current() {
+			asked = append(asked, t.doc.Send("traces"))
+		}
+	}
 	return func(ctx context.Context) (all Traces) {
 		secrets := dom.Secrets(w.tracker.page)
 		for _, answer := range asked {
