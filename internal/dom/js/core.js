@@ -70,3 +70,6 @@ api.identifyOwner = (/** @type {Element} */ owner, /** @type {string} */ frameId
   frameIds.set(owner, frameId);
   return idOf(owner);
 };
+
+/** @type {(words: string) => Set<string>} */
+const wordSet = words => new Set(words.trim().split(/\s+/));

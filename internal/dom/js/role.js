@@ -1,8 +1,5 @@
 // Roles, from HTML-AAM and ARIA.
 
-/** @type {(words: string) => Set<string>} */
-const wordSet = words => new Set(words.trim().split(/\s+/));
-
 const ariaRoles = wordSet(`alert alertdialog application article banner blockquote button caption cell checkbox code
   columnheader combobox comment complementary contentinfo definition deletion dialog document emphasis feed figure form
   generic grid gridcell group heading image insertion link list listbox listitem log main mark marquee math menu menubar
