@@ -13,6 +13,7 @@ type AimOptions struct {
 	Enabled bool   `json:"enabled"` // it must take input
 	Guard   bool   `json:"guard"`   // stop a press that misses, until Verdict
 	Lenient bool   `json:"lenient"` // for the keyboard: only a layer fixed over the page is a cover
+	Carrying bool `json:"carrying"` // for a drop: nothing counts as a cover
 	Edge    string `json:"edge"`    // "before" or "after" aims at that end
 }
 
@@ -170,4 +171,35 @@ func ElementAt(ctx context.Context, p *cdp.Page, point Point) (Element, error) {
 		point = inward.back(point)
 	}
 	return Element{}, err
+}
+
+// Pane returns what scrolls when e is scrolled: e itself, the frame that it
+// holds, or the nearest pane around it, through frames. With an ID of 0, it is
+// the document's main pane. It is zero if nothing scrolls along that axis.
+func (e Element) Pane(ctx context.Context, vertical bool) (Element, error) {
+	owners, err := e.Doc.Owners(ctx)
+	if err != nil {
+		return Element{}, err
+	}
+	for i, at := range append([]Element{e}, owners...) {
+		var got struct {
+			Pane  int   `json:"pane"`
+			Inner place `json:"inner"`
+		}
+		if err := at.Call(ctx, &got, "paneOf", vertical); err != nil {
+			return Element{}, err
+		}
+		if inner, _ := at.Doc.enter(ctx, got.Inner); inner != nil && i == 0 {
+			var within struct {
+				Pane int `json:"pane"`
+			}
+			if inner.Call(ctx, &within, "paneOf", 0, vertical) == nil && within.Pane != 0 {
+				return Element{inner, within.Pane}, nil
+			}
+		}
+		if got.Pane != 0 {
+			return Element{at.Doc, got.Pane}, nil
+		}
+	}
+	return Element{}, nil
 }

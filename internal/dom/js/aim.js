@@ -14,6 +14,7 @@
  * @property {boolean} enabled the element must take input
  * @property {boolean} guard stop a press that misses
  * @property {boolean} lenient only what is fixed over the page counts as a cover
+ * @property {boolean} carrying something is being dragged, and may lie over the element
  * @property {string} edge 'before' or 'after' aims at that end of the element
  */
 
@@ -85,7 +86,7 @@ function reaches(hit, element) {
  * @param {Element} element
  */
 function isInnerControl(hit, element) {
-  const inner = closest(hit, at => at === element || is(at, pressable) || holdsFrame(at) || listensForPress(at));
+  const inner = closest(hit, at => at === element || is(at, pressable) || holdsFrame(at) || clickListeners.has(at));
   return inner !== element && rendersInside(inner, element);
 }
 
@@ -183,28 +184,11 @@ async function isMoving(element) {
   return Math.abs(after.x - before.x) + Math.abs(after.y - before.y) + Math.abs(after.width - before.width) + Math.abs(after.height - before.height) > .05;
 }
 
-/**
- * The point near the start or the end of an element, along the line that its siblings form.
- * @param {Element} element
- * @param {string} edge
- * @returns {Point}
- */
-function edgePoint(element, edge) {
-  const box = rectOf(element), centre = centreOf(box);
-  const siblings = childrenOf(parentOf(element) ?? element).filter(node => node !== element && node instanceof Element);
-  const beside = siblings.map(sibling => /** @type {Element} */ (sibling)).some(sibling => {
-    const other = rectOf(sibling);
-    return Math.abs(centreOf(other).y - centre.y) < box.height / 4 && (other.left >= box.right - 1 || other.right <= box.left + 1) && other.width > 0;
-  });
-  const shift = edge === 'before' ? -.35 : .35;
-  if (!beside) return { x: centre.x, y: centre.y + shift * box.height };
-  return { x: centre.x + shift * box.width * (getComputedStyle(element).direction === 'rtl' ? -1 : 1), y: centre.y };
-}
-
 /** @returns {Promise<Aim>} */
 api.aim = async (/** @type {number} */ id, /** @type {AimOptions} */ options) => {
   const element = elementOf(id);
   if (options.enabled && refusesInput(element)) return { problem: 'disabled' };
+  if (options.carrying) return aimDrop(element, options.edge);
   if (!options.lenient && (await isMoving(element))) return { problem: 'moving' };
   let { point, cover, scrolled, handle } = exposePoint(elementOf(id));
   if (!handle) return { problem: 'hidden' };
@@ -214,11 +198,6 @@ api.aim = async (/** @type {number} */ id, /** @type {AimOptions} */ options) =>
   }
   if (!point && !cover) return { problem: 'out of reach', scrolled };
   if (!point) return { problem: 'covered', cover: idOf(coverToName(/** @type {Element} */ (cover), element)), scrolled };
-  if (options.edge) {
-    const edge = () => edgePoint(element, options.edge);
-    if (!reaches(elementUnder(edge()), element)) scrolled = scrollPointTo(element, edge, .5) || scrolled;
-    point = edge();
-  }
   if (options.guard) guardPress(element);
   return { point, scrolled, offset: visualOffset() };
 };
@@ -240,16 +219,17 @@ function coverToName(hit, element) {
 api.aimThrough = async (/** @type {number} */ id, /** @type {Point} */ inner, /** @type {AimOptions} */ options) => {
   const owner = elementOf(id);
   if (!drawnBoxes(owner).length) return { problem: 'hidden' };
-  if (!options.lenient && (await isMoving(owner))) return { problem: 'moving' };
+  if (!options.lenient && !options.carrying && (await isMoving(owner))) return { problem: 'moving' };
   const point = () => frameProjection(owner).transformPoint(inner);
   let scrolled = false;
+  const isOnTop = () => (options.carrying ? document.elementsFromPoint(point().x, point().y).length > 0 : elementUnder(point()) === owner);
   for (const share of resting) {
-    if (elementUnder(point()) === owner) break;
+    if (isOnTop()) break;
     scrolled = scrollPointTo(owner, point, share) || scrolled;
   }
   const { x, y } = point();
   const hit = elementUnder({ x, y });
-  if (hit !== owner) return hit ? { problem: 'covered', cover: idOf(coverToName(hit, owner)) } : { problem: 'out of reach' };
+  if (!isOnTop()) return hit ? { problem: 'covered', cover: idOf(coverToName(hit, owner)) } : { problem: 'out of reach' };
   if (options.guard) guardPress(null);
   return { point: { x, y }, scrolled, offset: visualOffset() };
 };

@@ -52,7 +52,11 @@ function describeField(field) {
   };
 }
 
-api.field = (/** @type {number} */ id) => describeField(fieldFor(elementOf(id)));
+api.field = (/** @type {number} */ id) => {
+  const field = fieldFor(elementOf(id));
+  heldBefore.set(field, { text: fieldText(field), around: textAround(field) });
+  return describeField(field);
+};
 
 /** @param {Element} field */
 function hasFocusIn(field) {
@@ -77,7 +81,7 @@ api.focus = async (/** @type {boolean} */ patient) => {
   const focused = focusedElement();
   if (!focused || (focused === document.body && !fieldKind(focused))) return null;
   return {
-    ...describeField(focused), isFrame: holdsFrame(focused), frame: frameIds.get(focused), full: isFull(focused),
+    ...describeField(focused), ...placeOf(focused), full: isFull(focused),
     room: focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement ? focused.maxLength - focused.value.length : 0,
     small: focused instanceof HTMLInputElement && (focused.offsetWidth < 120 || (focused.maxLength > 0 && focused.maxLength <= 12)),
   };
@@ -90,8 +94,8 @@ api.focus = async (/** @type {boolean} */ patient) => {
 let stuckBox = null;
 
 /**
- * Focuses a field, selects all of it and guards it. Returns the id of the element that has the
- * focus instead, or 0.
+ * Focuses a field, selects all of it and guards it. `thief` is what has the focus instead, and
+ * `whole` says that the field is all of an editor.
  */
 api.beginEdit = async (/** @type {number} */ id) => {
   const field = /** @type {HTMLElement} */ (elementOf(id));
@@ -99,17 +103,31 @@ api.beginEdit = async (/** @type {number} */ id) => {
   /** @type {HTMLElement} */ (host ?? field).focus({ preventScroll: true });
   // Focus handlers move the caret, or the focus, and often do so a task later.
   await nextTask();
-  if (!hasFocusIn(field)) return idOf(focusedElement() ?? document.documentElement);
+  if (!hasFocusIn(field)) return { thief: idOf(focusedElement() ?? document.documentElement) };
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
   else {
     getSelection()?.selectAllChildren(field);
     await nextTask(); // editors learn of the selection from an event
   }
   guardText(field);
-  return 0;
+  return { whole: fieldKind(field) === 'rich' && host === field };
 };
 
-api.isEditingHost = (/** @type {number} */ id) => !(/** @type {HTMLElement | null} */ (parentOf(elementOf(id)))?.isContentEditable);
+/** @type {(field: Element) => string} */
+const fieldText = field => (fieldKind(field) === 'rich' ? editedText(/** @type {HTMLElement} */ (field)) : (/** @type {HTMLInputElement} */ (field).value ?? ''));
+
+/**
+ * What a field, and the text around it, held before it was edited.
+ * @type {WeakMap<Element, {text: string, around: string}>}
+ */
+const heldBefore = new WeakMap();
+
+/** The text of the few boxes around a field. @param {Element} field */
+function textAround(field) {
+  let box = field;
+  for (let level = 0; level < 3; level++) box = parentOf(box) ?? box;
+  return textContentOf(box) ?? '';
+}
 
 /** Compares a field with what was put in, here in the page, so that a secret stays here. */
 api.readBack = async (/** @type {number} */ id, /** @type {string} */ wanted) => {
@@ -118,14 +136,16 @@ api.readBack = async (/** @type {number} */ id, /** @type {string} */ wanted) =>
   const rich = fieldKind(field) === 'rich';
   const tidy = (/** @type {string} */ text) => (rich ? text.replace(/[\u200b\ufeff]/g, '').replace(/\s+/g, ' ').trim() : text.replace(/\r\n?/g, '\n'));
   const core = (/** @type {string} */ text) => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
-  const [got, want] = [rich ? editedText(field) : field.value, wanted].map(tidy);
-  const around = closest(field, at => at !== field && textContentOf(at)?.trim());
-  const [firstWord] = want.match(/[\p{L}\p{N}]{2,}/u) ?? [];
+  const [got, want] = [fieldText(field), wanted].map(tidy);
+  const before = heldBefore.get(field);
+  const [firstWord] = want.match(/[\p{L}\p{N}]+/u) ?? [];
+  const mentions = (/** @type {string} */ text) => (firstWord ? text.split(firstWord).length : 0);
   return {
     same: got === want, empty: got === '', cut: got !== '' && want.startsWith(got),
     reformatted: core(want) !== '' && core(got).includes(core(want)),
     // A tag box empties itself, and shows the text beside it.
-    consumed: !rich && !!firstWord && !!around && !!textContentOf(around)?.includes(firstWord),
+    consumed: !rich && mentions(textAround(field)) > mentions(before?.around ?? ''),
+    unchanged: !!before && got === tidy(before.text),
     value: isSecret(field) ? safeValueOf(field) : scrub(got),
   };
 };
@@ -224,4 +244,9 @@ api.menuOf = (/** @type {number} */ id) => {
   const option = elementOf(id);
   const select = option instanceof HTMLOptionElement && !drawnBoxes(option).length && option.closest('select');
   return select ? { id: idOf(select), index: option.index } : null;
+};
+
+api.wouldUnchoose = (/** @type {number} */ id) => {
+  const option = elementOf(id);
+  return is(option, '[aria-selected=true], [aria-checked=true]') && !!closest(option, at => attr(at, 'aria-multiselectable') === 'true');
 };

@@ -69,8 +69,11 @@ api.elementAt = (/** @type {Point} */ point) => {
   // Input is placed in the visual viewport, which a pinch moves within the layout viewport.
   const { x, y } = visualOffset();
   const element = elementUnder({ x: point.x + x, y: point.y + y });
-  return element && { id: idOf(nearestControl(element) ?? element), isFrame: holdsFrame(element), frame: frameIds.get(element) };
+  return element && placeOf(holdsFrame(element) ? element : (nearestControl(element) ?? element));
 };
+
+/** Tells Go of an element that it may have to look inside. @param {Element} element */
+const placeOf = element => ({ id: idOf(element), isFrame: holdsFrame(element), frame: frameIds.get(element) });
 
 /** @returns {Point} */
 const visualOffset = () => ({ x: visualViewport?.offsetLeft ?? 0, y: visualViewport?.offsetTop ?? 0 });

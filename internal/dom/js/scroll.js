@@ -65,7 +65,9 @@ function mainPane(vertical) {
 /** Names the pane that a scroll of an element, or with id 0 of the page, would move. */
 api.paneOf = (/** @type {number} */ id, /** @type {boolean} */ vertical) => {
   const pane = id ? closest(elementOf(id), at => scrollsAlong(at, vertical)) : mainPane(vertical);
-  return pane ? idOf(pane) : 0;
+  // An app may keep all of its content in one frame.
+  const inner = id ? elementOf(id) : pane ? null : elementUnder({ x: innerWidth / 2, y: innerHeight / 2 });
+  return { pane: pane ? idOf(pane) : 0, inner: inner && placeOf(inner) };
 };
 
 api.scrollPosition = (/** @type {number} */ id) => {
@@ -78,6 +80,7 @@ api.scrollPosition = (/** @type {number} */ id) => {
   const whole = (/** @type {number} */ px) => Math.max(0, Math.round(px));
   return {
     isPage: pane === pageScroller(), width: pane.clientWidth, height: pane.clientHeight,
+    x: Math.round(pane.scrollLeft), y: Math.round(pane.scrollTop),
     left: whole(left), right: whole(spareX - left), above: whole(above), below: whole(spareY - above),
   };
 };

@@ -143,11 +143,9 @@ api.beginActivity = (/** @type {number} */ id) => {
 
 api.rest = () => (activity ??= new Activity(null)).rest();
 
-api.endActivity = () => {
-  const report = activity?.report();
-  activity?.stop();
-  return report ?? {};
-};
+api.traces = () => activity?.report() ?? {};
+
+api.endActivity = () => activity?.stop();
 
 api.nextFrame = nextFrame;
 api.ownDocument = () => document;

@@ -1,0 +1,180 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/axdrive/axdrive/waiting"
+)
+
+const (
+	callTimeout       = 10 * time.Second
+	navigationTimeout = 30 * time.Second
+)
+
+// A call is one use of a Tab. Every one goes through do.
+type call struct {
+	name     string
+	readOnly bool
+	timeout  time.Duration // callTimeout if zero
+	unqueued bool
+	// leaves is set for a call that replaces the page, whatever the policy says of it.
+	leaves bool
+	// answers is set for the call that an open dialog does not refuse.
+	answers bool
+}
+
+// do runs the body of a call in its turn, within its time, until Stop or a
+// dialog, before the observers' eyes, and with no secret in its error.
+func do[T any](ctx context.Context, t *Tab, c call, body func(context.Context, *Step) (T, error)) (result T, err error) {
+	b := t.browser
+	ctx, release := b.brake.bind(ctx)
+	defer release()
+	if err := context.Cause(ctx); err != nil {
+		return result, err
+	}
+	if !c.unqueued {
+		leave, err := t.awaitTurn(ctx)
+		if err != nil {
+			return result, err
+		}
+		defer leave()
+	}
+	ctx, stopClock := withClock(ctx, cmp.Or(c.timeout, callTimeout))
+	defer stopClock()
+	if err := t.page.Sync(ctx); err != nil {
+		return result, err
+	}
+	if !c.answers {
+		var unbind func()
+		ctx, unbind = t.dialogs.bind(ctx)
+		defer unbind()
+	}
+
+	step := &Step{Tab: t, Action: c.name, ReadOnly: c.readOnly, Began: time.Now()}
+	if err = cmp.Or(context.Cause(ctx), t.admit(c)); err == nil {
+		b.observers.tell(ctx, Began, step)
+		defer func() {
+			step.Err = err
+			b.observers.tell(context.WithoutCancel(ctx), Ended, step)
+		}()
+		result, err = body(ctx, step)
+	}
+	err = b.secrets.Error(t.explainTimeout(err))
+	b.log.InfoContext(ctx, c.name, "tab", t.ID(), "took", time.Since(step.Began), "error", err)
+	return result, err
+}
+
+func (t *Tab) awaitTurn(ctx context.Context) (leave func(), err error) {
+	select {
+	case t.queue <- struct{}{}:
+		return func() { <-t.queue }, nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+// admit checks the page against the policy before it is read or driven.
+func (t *Tab) admit(c call) error {
+	if c.leaves {
+		return nil
+	}
+	return t.browser.opts.Policy.CheckDocument(t.page.Main().URL)
+}
+
+// bounded is do for the calls that need no page.
+func bounded[T any](ctx context.Context, b *Browser, body func(context.Context) (T, error)) (T, error) {
+	ctx, release := b.brake.bind(ctx)
+	defer release()
+	ctx, stopClock := withClock(ctx, callTimeout)
+	defer stopClock()
+	if err := context.Cause(ctx); err != nil {
+		var none T
+		return none, err
+	}
+	result, err := body(ctx)
+	return result, b.secrets.Error(err)
+}
+
+// explainTimeout says why a call ran out of time, unless its error does already.
+func (t *Tab) explainTimeout(err error) error {
+	if failed, ok := errors.AsType[*ActionError](err); ok {
+		failed.Err = t.explainTimeout(failed.Err)
+		return err
+	}
+	if err != context.DeadlineExceeded && err != ErrNotResponding { //nolint:errorlint // a wrapped one has its reason
+		return err
+	}
+	if address := waiting.Loading(t.page); address != "" {
+		return fmt.Errorf("%w: it is waiting for the server of %s; wait, or navigate elsewhere", ErrNotResponding, address)
+	}
+	return fmt.Errorf("%w: a script may be stuck; wait, or close the tab", ErrNotResponding)
+}
+
+// clock is a timeout that stands still while a person is being asked.
+type clock struct {
+	mu     sync.Mutex
+	timer  *time.Timer
+	due    time.Time
+	pauses int
+	paused time.Time
+}
+
+type clockKey struct{}
+
+// withClock bounds a context that has no deadline of its own.
+func withClock(ctx context.Context, timeout time.Duration) (context.Context, func()) {
+	if _, ok := ctx.Deadline(); ok {
+		return ctx, func() {}
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	c := &clock{due: time.Now().Add(timeout), timer: time.AfterFunc(timeout, func() { cancel(ErrNotResponding) })}
+	return context.WithValue(ctx, clockKey{}, c), func() { c.timer.Stop(); cancel(nil) }
+}
+
+// pauseClock stops a call's time from running until resume is called.
+func pauseClock(ctx context.Context) (resume func()) {
+	c, ok := ctx.Value(clockKey{}).(*clock)
+	if !ok {
+		return func() {}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.pauses++; c.pauses == 1 {
+		c.timer.Stop()
+		c.paused = time.Now()
+	}
+	return func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.pauses--; c.pauses == 0 && ctx.Err() == nil {
+			c.due = c.due.Add(time.Since(c.paused))
+			c.timer.Reset(time.Until(c.due))
+		}
+	}
+}
+
+// timeLeft says how long a call may still take.
+func timeLeft(ctx context.Context) time.Duration {
+	if deadline, ok := ctx.Deadline(); ok {
+		return time.Until(deadline)
+	}
+	c, ok := ctx.Value(clockKey{}).(*clock)
+	if !ok {
+		return callTimeout
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return time.Until(c.due)
+}
+
+// stamp is a time that goroutines share.
+type stamp struct{ at atomic.Pointer[time.Time] }
+
+func (s *stamp) set(at time.Time) { s.at.Store(&at) }
+func (s *stamp) get() time.Time   { return *cmp.Or(s.at.Load(), &time.Time{}) }

@@ -1,0 +1,220 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/axdrive/axdrive/a11y"
+	"github.com/axdrive/axdrive/internal/dom"
+)
+
+// Option names an option of a select. Set one field.
+type Option struct {
+	// Text matches a label, or else a value.
+	Text  string `json:"text"`
+	Label string `json:"label,omitempty"`
+	Value string `json:"value,omitempty"`
+	Index *int   `json:"index,omitempty"` // from 0
+}
+
+func (o Option) String() string {
+	if o.Index != nil {
+		return "number " + strconv.Itoa(*o.Index)
+	}
+	return cmp.Or(o.Label, o.Value, o.Text)
+}
+
+// forScript leaves out Text when another field is set, since empty Text matches an empty value.
+func (o Option) forScript() map[string]any {
+	switch {
+	case o.Index != nil:
+		return map[string]any{"index": *o.Index}
+	case o.Label != "":
+		return map[string]any{"label": o.Label}
+	case o.Value != "":
+		return map[string]any{"value": o.Value}
+	}
+	return map[string]any{"text": o.Text}
+}
+
+// Select makes options the whole choice of a select, and checks that the page
+// kept it. In an ARIA combobox, listbox or radio group it clicks them by label.
+func (t *Tab) Select(ctx context.Context, target Target, options ...Option) (*Outcome, error) {
+	names := make([]string, len(options))
+	for i, o := range options {
+		names[i] = o.String()
+	}
+	return t.edit(ctx, target, strings.Join(names, ", "), func(ctx context.Context, u *turn, field dom.Field) error {
+		return u.choose(ctx, field, options)
+	})
+}
+
+func (u *turn) choose(ctx context.Context, field dom.Field, options []Option) error {
+	switch {
+	case field.Kind == dom.SelectField:
+		return u.chooseNative(ctx, field.Element, options)
+	case field.Kind == dom.ListField || field.Role == "combobox":
+		return u.chooseByClicks(ctx, field, options)
+	}
+	return errors.New("it has no options to choose from")
+}
+
+func (u *turn) chooseNative(ctx context.Context, menu dom.Element, options []Option) error {
+	choices := make([]map[string]any, len(options))
+	for i, o := range options {
+		choices[i] = o.forScript()
+	}
+	var chosen []string
+	asking, cancel := u.watch.UntilLeaving(ctx)
+	defer cancel()
+	err := menu.Call(asking, &chosen, "choose", choices)
+	if _, refused := errors.AsType[dom.Refusal](err); refused || errors.Is(err, dom.ErrElementGone) {
+		return err
+	}
+	if u.sent = true; err != nil {
+		return context.Cause(ctx) // else the choice made the page leave
+	}
+	u.verify = func(ctx context.Context) error {
+		var kept bool
+		if err := menu.Call(ctx, &kept, "hasChosen", chosen); err != nil || kept {
+			return unlessReplaced(err)
+		}
+		if !u.outcome.uneventful() {
+			u.note("the page reacted, and then put the select on another choice")
+			return nil
+		}
+		return fmt.Errorf("%w: it put the choice back", ErrRejected)
+	}
+	return nil
+}
+
+// unlessReplaced forgives a check whose element the page drew again; the diff shows the new one.
+func unlessReplaced(err error) error {
+	if errors.Is(err, dom.ErrElementGone) {
+		return nil
+	}
+	return err
+}
+
+// chooseOption chooses an option that only Chrome's own popup could show, and reports whether it is one.
+func (u *turn) chooseOption(ctx context.Context, option dom.Element) (bool, error) {
+	var menu struct {
+		ID    int `json:"id"`
+		Index int `json:"index"`
+	}
+	if err := option.Call(ctx, &menu, "menuOf"); err != nil || menu.ID == 0 {
+		return false, err
+	}
+	owner := dom.Element{Doc: option.Doc, ID: menu.ID}
+	aim, err := owner.Aim(ctx, dom.AimOptions{Enabled: true, Lenient: true})
+	if err != nil {
+		return true, err
+	}
+	if aim.Problem != "" {
+		return true, obstacle(ctx, aim.Problem, aim.Cover)
+	}
+	return true, u.chooseNative(ctx, owner, []Option{{Index: &menu.Index}})
+}
+
+func (u *turn) chooseByClicks(ctx context.Context, field dom.Field, options []Option) error {
+	if len(options) == 0 {
+		return errors.New("name an option to choose")
+	}
+	query := Query{Role: "option", Within: u.step.Element.Ref}
+	if field.Role == "radiogroup" {
+		query.Role = "radio"
+	} else if field.Role != "listbox" {
+		query.Within = "" // a combobox's list is often elsewhere in the page
+		if !field.Expanded {
+			if err := u.click(ctx, u.target, &u.step.Element, nil); err != nil {
+				return err
+			}
+		}
+	}
+	for _, o := range options {
+		if query.Name = cmp.Or(o.Label, o.Text); query.Name == "" {
+			return errors.New("it is not a native select, so name its options by label")
+		}
+		node, err := u.tab.find(ctx, query, nil, u.retry)
+		if err != nil {
+			return err
+		}
+		if !strings.EqualFold(node.Name, query.Name) {
+			u.note("chose the nearest option, " + quote(node.Name))
+		}
+		if err := u.clickUnlessChosen(ctx, query, node); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// clickUnlessChosen leaves alone a chosen option of a list in which a click would turn it off.
+func (u *turn) clickUnlessChosen(ctx context.Context, query Query, node *a11y.Node) error {
+	var toggles bool
+	if err := node.Element().Call(ctx, &toggles, "wouldUnchoose"); err != nil || toggles {
+		u.sent = u.sent || toggles
+		return err
+	}
+	return u.click(ctx, query, &node, nil)
+}
+
+// SetChecked checks or unchecks a checkbox, radio, switch or toggle button, by
+// clicking it if need be, and checks the result.
+func (t *Tab) SetChecked(ctx context.Context, target Target, checked bool) (*Outcome, error) {
+	return t.edit(ctx, target, strconv.FormatBool(checked), func(ctx context.Context, u *turn, field dom.Field) error {
+		if field.Kind != dom.ToggleField {
+			return errors.New("it is not a checkbox, a radio or a switch")
+		}
+		return u.setChecked(ctx, field, checked)
+	})
+}
+
+func (u *turn) setChecked(ctx context.Context, field dom.Field, checked bool) error {
+	want, state := strconv.FormatBool(checked), map[bool]string{true: "checked", false: "unchecked"}[checked]
+	if field.Checked == want {
+		u.sent = true
+		u.note("it was " + state + " already")
+		return nil
+	}
+	if !checked && strings.HasSuffix(field.Role, "radio") {
+		return errors.New("a radio cannot be unchecked; check another of its group")
+	}
+	node, err := describe(ctx, field.Element)
+	if err != nil {
+		return err
+	}
+	target := Ref(node.Ref)
+	now := func(ctx context.Context) (string, error) {
+		f, err := node.Element().Field(ctx)
+		if errors.Is(err, dom.ErrElementGone) { // it may have an heir
+			if node, err = u.tab.find(ctx, target, nil, u.retry); err != nil {
+				return want, nil //nolint:nilerr // it left with the click, as a finished task does
+			}
+			f, err = node.Element().Field(ctx)
+		}
+		return f.Checked, err
+	}
+	if err := u.click(ctx, target, &node, nil); err != nil {
+		return err
+	}
+	// From mixed, a click may go to either state.
+	if field.Checked == "mixed" {
+		if got, err := now(ctx); err == nil && got != want && got != "mixed" {
+			if err := u.click(ctx, target, &node, nil); err != nil {
+				return err
+			}
+		}
+	}
+	u.verify = func(ctx context.Context) error {
+		if got, err := now(ctx); err != nil || got == want {
+			return err
+		}
+		return fmt.Errorf("%w: it was clicked, and is still not %s", ErrRejected, state)
+	}
+	return nil
+}

@@ -1,0 +1,178 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/axdrive/axdrive/cdp"
+	"github.com/axdrive/axdrive/waiting"
+)
+
+// ErrNoDialog means that there was no dialog to answer.
+var ErrNoDialog = errors.New("no dialog is open")
+
+// Dialog is one of the browser's own dialogs, which stop the page until they are answered.
+type Dialog struct {
+	// Type is "alert", "confirm", "prompt" or "beforeunload".
+	Type    string `json:"type"`
+	Message string `json:"message"`
+	Default string `json:"default,omitempty"` // a prompt's text
+	// Answer is "accepted" or "dismissed" if a handler answered it.
+	Answer string `json:"answer,omitempty"`
+}
+
+func (d Dialog) String() string {
+	text := d.Type + " dialog " + quote(d.Message)
+	if d.Type == string(page.DialogTypeBeforeunload) {
+		text = "dialog asking whether to leave the page and lose its changes"
+	}
+	if d.Default != "" {
+		text += " default=" + quote(d.Default)
+	}
+	if d.Answer != "" {
+		return text + " was " + d.Answer
+	}
+	return text + " is open; accept or dismiss it before anything else in this tab"
+}
+
+// DialogError is the error of a call on a tab whose dialog is open.
+type DialogError struct{ Dialog Dialog }
+
+func (e *DialogError) Error() string { return e.Dialog.String() }
+
+// DialogHandler answers a dialog. text is for a prompt.
+type DialogHandler func(Dialog) (accept bool, text string)
+
+type dialogs struct {
+	mu      sync.Mutex
+	open    *Dialog
+	session *cdp.Session // where it opened
+	handler DialogHandler
+	calls   inFlight
+	// interrupted is the action that the open dialog cut short.
+	interrupted *turn
+}
+
+// bind returns a context that ends with a *DialogError while a dialog is open.
+func (d *dialogs) bind(ctx context.Context) (context.Context, func()) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	var cause error
+	if d.open != nil {
+		cause = &DialogError{*d.open}
+	}
+	return d.calls.join(ctx, &d.mu, cause)
+}
+
+func (d *dialogs) setInterrupted(u *turn) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.interrupted = u
+}
+
+func (d *dialogs) takeInterrupted() *turn {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	u := d.interrupted
+	d.interrupted = nil
+	return u
+}
+
+func (t *Tab) followDialogs() {
+	d, secrets := &t.dialogs, t.browser.secrets
+	cdp.On(t.page.Session, page.JavascriptDialogOpening, func(s *cdp.Session, e *page.EventJavascriptDialogOpening) {
+		const longest = 2000
+		dialog := Dialog{Type: string(e.Type), Message: shorten(secrets.String(e.Message), longest), Default: shorten(secrets.String(e.DefaultPrompt), longest)}
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		if d.handler == nil {
+			d.open, d.session = &dialog, s
+			d.calls.end(&DialogError{dialog})
+			return
+		}
+		var resumes []func()
+		for ctx := range d.calls {
+			resumes = append(resumes, pauseClock(ctx))
+		}
+		go t.handleDialog(s, d.handler, dialog, resumes)
+	})
+	cdp.On(t.page.Session, page.JavascriptDialogClosed, func(*cdp.Session, *page.EventJavascriptDialogClosed) {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		d.open = nil
+	})
+}
+
+func (t *Tab) handleDialog(s *cdp.Session, handle DialogHandler, dialog Dialog, resumes []func()) {
+	accept, text := handle(dialog)
+	dialog.Answer = map[bool]string{true: "accepted", false: "dismissed"}[accept]
+	t.news.add(func(o *Outcome) { o.Dialog = &dialog })
+	cdp.Send(s, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text})
+	for _, resume := range resumes {
+		resume()
+	}
+}
+
+// OnDialog has a handler answer the tab's dialogs from now on, so that they do
+// not interrupt calls. It runs on a goroutine of its own. nil removes it.
+func (t *Tab) OnDialog(handle DialogHandler) {
+	t.dialogs.mu.Lock()
+	defer t.dialogs.mu.Unlock()
+	t.dialogs.handler = handle
+}
+
+// Dialog returns the dialog that is waiting for an answer, or nil.
+func (t *Tab) Dialog() *Dialog {
+	t.dialogs.mu.Lock()
+	defer t.dialogs.mu.Unlock()
+	if t.dialogs.open == nil {
+		return nil
+	}
+	return new(*t.dialogs.open)
+}
+
+// AnswerDialog accepts or dismisses the open dialog, with text for a prompt, and
+// reports how the page went on from there.
+func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text string) (*Outcome, error) {
+	return do(ctx, t, call{name: "dialog", unqueued: true, answers: true}, func(ctx context.Context, step *Step) (*Outcome, error) {
+		d := &t.dialogs
+		d.mu.Lock()
+		open, session := d.open, d.session
+		d.mu.Unlock()
+		if open == nil {
+			return nil, ErrNoDialog
+		}
+		// The dialog has ended every call, so the turn comes at once.
+		leave, err := t.awaitTurn(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer leave()
+		step.Detail = map[bool]string{true: "accept ", false: "dismiss "}[accept] + quote(open.Message)
+		u := &turn{tab: t, step: step}
+		if err := u.confirm(ctx, t.page.Main().URL); err != nil {
+			return nil, u.failure(err, false)
+		}
+		if earlier := d.takeInterrupted(); earlier != nil {
+			u.before, u.watch = earlier.before, earlier.watch
+		} else {
+			u.watch = waiting.BeginNavigation(t.page)
+		}
+		d.mu.Lock()
+		if d.open == open {
+			d.open = nil
+		}
+		d.mu.Unlock()
+		ctx, unbind := d.bind(ctx) // the answer may bring the next dialog
+		defer unbind()
+		u.sent = true
+		_, err = cdp.Call(ctx, session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text})
+		if _, refused := errors.AsType[*cdp.Error](err); refused {
+			u.sent, err = false, ErrNoDialog
+		}
+		return u.finish(ctx, err)
+	})
+}

@@ -1,0 +1,131 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/axdrive/axdrive/a11y"
+	"github.com/axdrive/axdrive/input"
+	"github.com/axdrive/axdrive/internal/dom"
+)
+
+// Place says where on its destination a drag is dropped.
+type Place string
+
+// The places. Before and After follow the line that the destination's siblings form.
+const (
+	Inside Place = ""
+	Before Place = "before"
+	After  Place = "after"
+)
+
+// DragOptions shape a drag. A nil *DragOptions drops inside the destination.
+type DragOptions struct {
+	Place Place
+	// Via is the points to pass through on the way, up to 500.
+	Via       []Point
+	Modifiers input.Modifiers
+}
+
+// Drag drags one target to another, by mouse events or by HTML drag-and-drop as
+// the page chooses. If the destination cannot be reached, nothing is dropped.
+func (t *Tab) Drag(ctx context.Context, from, to Target, opts *DragOptions) (*Outcome, error) {
+	var o DragOptions
+	if opts != nil {
+		o = *opts
+	}
+	if o.Place != Inside && o.Place != Before && o.Place != After {
+		return nil, fmt.Errorf("unknown place %.40q: want before or after, or none for inside", o.Place)
+	}
+	if len(o.Via) > input.MaxPath {
+		return nil, fmt.Errorf("a drag passes through at most %d points, not %d", input.MaxPath, len(o.Via))
+	}
+	var destination *a11y.Node
+	return t.act(ctx, action{
+		name: "drag", target: from, takes: time.Duration(len(o.Via)) * 100 * time.Millisecond,
+		prepare: func(ctx context.Context, u *turn) (err error) {
+			if destination, err = t.find(ctx, to, u.before, u.retry); err != nil {
+				return fmt.Errorf("the destination: %w", err)
+			}
+			u.step.Detail = "to " + destination.String()
+			return nil
+		},
+		perform: func(ctx context.Context, u *turn) error {
+			defer input.Abort(t.page)
+			return u.drag(ctx, to, destination, o)
+		},
+	})
+}
+
+func (u *turn) drag(ctx context.Context, to Target, destination *a11y.Node, o DragOptions) error {
+	p := u.tab.page
+	// The destination is checked before anything is picked up. Once it is, the
+	// thing in hand covers whatever is under the pointer.
+	aim, err := u.pointAt(ctx, to, &destination, dom.AimOptions{})
+	if err != nil {
+		return fmt.Errorf("the destination: %w", err)
+	}
+	u.step.Path = nil
+	if err := u.pressDown(ctx, &ClickOptions{Modifiers: o.Modifiers}); err != nil {
+		return err
+	}
+	toward := aim.Point
+	if len(o.Via) > 0 {
+		toward = dom.Point(o.Via[0])
+	}
+	if err := input.PickUp(ctx, p, toward); err != nil {
+		return err
+	}
+	for _, at := range o.Via {
+		u.announce(ctx, dom.Point(at))
+		if err := input.Move(ctx, p, dom.Point(at)); err != nil {
+			return err
+		}
+	}
+	if at, ok := to.(Point); ok {
+		u.announce(ctx, dom.Point(at))
+		err = input.Move(ctx, p, dom.Point(at))
+	} else {
+		err = u.carryTo(ctx, destination.Element(), o.Place)
+	}
+	if err != nil {
+		return err
+	}
+	return input.Up(ctx, p)
+}
+
+// carryTo moves what is in hand to its place. Sortable lists make room as it
+// comes, which moves the place, so it follows until both are at rest.
+func (u *turn) carryTo(ctx context.Context, destination dom.Element, place Place) error {
+	const mostTries, near = 6, 2.0
+	p := u.tab.page
+	for try := range mostTries {
+		if err := u.watch.Pause(ctx); err != nil {
+			return err
+		}
+		aim, err := destination.Aim(ctx, dom.AimOptions{Carrying: true, Edge: string(place)})
+		if err != nil {
+			return fmt.Errorf("the destination: %w", err)
+		}
+		if aim.Problem != "" {
+			return fmt.Errorf("the destination: %w", obstacle(ctx, aim.Problem, aim.Cover))
+		}
+		at, _ := input.Position(p)
+		if try > 0 && math.Hypot(aim.Point.X-at.X, aim.Point.Y-at.Y) < near {
+			return nil
+		}
+		if try > 0 && destination.Doc == u.element().Doc {
+			var arrived bool
+			if err := destination.Call(ctx, &arrived, "holdsPlace", u.element().ID, place); err != nil || arrived {
+				return err
+			}
+		}
+		u.announce(ctx, aim.Point)
+		if err := input.Move(ctx, p, aim.Point); err != nil {
+			return err
+		}
+	}
+	return nil
+}
