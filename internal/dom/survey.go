@@ -109,7 +109,7 @@ func (s *surveyor) run(ctx context.Context, docs []*Doc) (err error) {
 	number := s.begun.Add(1)
 	if s.document == "" {
 		cdp.Send(docs[0].Frame.Session, cdpdom.Enable, cdpdom.EnableParams{})
-		if s.document, err = docs[0].Object(ctx, "document"); err != nil {
+		if s.document, err = docs[0].pageDocument(ctx); err != nil {
 			return err
 		}
 	}
@@ -128,6 +128,29 @@ func (s *surveyor) run(ctx context.Context, docs []*Doc) (err error) {
 		s.done = number
 	}
 	return listenersErr
+}
+
+// pageDocument returns a handle on the document in the page's own world. Asked
+// for listeners through a handle of an isolated world, Chrome can leave objects
+// of the page's world in it, on which every script of the bundle then fails.
+func (d *Doc) pageDocument(ctx context.Context) (runtime.RemoteObjectID, error) {
+	isolated, err := d.Object(ctx, "document")
+	if err != nil {
+		return "", err
+	}
+	defer d.Release(isolated)
+	described, err := cdp.Call(ctx, d.Frame.Session, describeOutline, subtreeParams{Object: isolated})
+	if err != nil {
+		return "", err
+	}
+	resolved, err := cdp.Call(ctx, d.Frame.Session, cdpdom.ResolveNode, cdpdom.ResolveNodeParams{BackendNodeID: described.Node.Node})
+	if err != nil {
+		return "", err
+	}
+	if resolved.Object == nil {
+		return "", ErrDocumentGone
+	}
+	return resolved.Object.ObjectID, nil
 }
 
 type listenerList struct {
@@ -215,7 +238,7 @@ func sortByDoc(ctx context.Context, docs []*Doc, nodes map[proto.BackendNodeID]b
 	var wg sync.WaitGroup
 	for i := 1; i < len(docs); i++ {
 		wg.Go(func() {
-			if document, err := docs[i].Object(ctx, "document"); err == nil {
+			if document, err := docs[i].pageDocument(ctx); err == nil {
 				defer docs[i].Release(document)
 				lists[i], _ = askListeners(docs[i], document).Wait(ctx) // a frame that has gone lists nothing
 			}

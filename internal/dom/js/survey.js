@@ -42,20 +42,7 @@ let countedRoots = [];
 // Counts what Chrome's search would: every element, text and comment from the root element down.
 api.countNodes = (/** @type {boolean} */ thorough) => {
   const shown = NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT | NodeFilter.SHOW_COMMENT | NodeFilter.SHOW_CDATA_SECTION;
-  if (thorough) {
-    countedRoots = [];
-    /** @type {(Document | ShadowRoot)[]} */
-    const scopes = [document];
-    for (const scope of scopes) {
-      const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
-      while (walker.nextNode()) {
-        const root = shadowOf(/** @type {Element} */ (walker.currentNode));
-        if (!root) continue;
-        scopes.push(root);
-        countedRoots.push(new WeakRef(root));
-      }
-    }
-  }
+  if (thorough) countedRoots = treeRoots().filter(root => root instanceof ShadowRoot).map(root => new WeakRef(root));
   // XPath counts without making an object of each node.
   let count = document.evaluate('count(/*/descendant-or-self::node())', document, null, XPathResult.NUMBER_TYPE).numberValue;
   for (const reference of countedRoots) {
