@@ -54,6 +54,7 @@ type Browser struct {
 	secrets *redact.Set
 	// leave ends what we started: a process, or a remote session.
 	leave func() error
+	kind  kind
 
 	tabs      tabs
 	brake     brake
@@ -62,6 +63,19 @@ type Browser struct {
 	closeOnce sync.Once
 	closeErr  error
 }
+
+// kind says whose Chrome it is, and where.
+type kind struct {
+	own    bool // started by Launch
+	remote bool
+}
+
+// launched reports whether Launch started this Chrome.
+func (b *Browser) launched() bool { return b.kind.own }
+
+// isRemote reports whether Chrome is known to run on another machine, with other
+// files. A tunnel hides that, unless Options.Remote says so.
+func (b *Browser) isRemote() bool { return b.kind.remote }
 
 // Connect attaches to a running Chrome, and changes nothing in it. The address
 // is a port, host:port, or an http, https, ws or wss address. If it is empty,

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 
+	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/axdrive/axdrive/cdp"
@@ -13,6 +14,8 @@ import (
 type Tab struct {
 	browser *Browser
 	page    *cdp.Page
+	// context is the isolated context that holds the tab, if we made one.
+	context proto.BrowserContextID
 
 	queue   chan struct{} // held by the call whose turn it is
 	news    news
@@ -31,6 +34,9 @@ func newTab(b *Browser, p *cdp.Page) *Tab {
 	waiting.Track(p)
 	return t
 }
+
+// ownedContext is empty in the browser's default context, which may be the person's.
+func (t *Tab) ownedContext() proto.BrowserContextID { return t.context }
 
 // ID returns the tab's id, which is Chrome's own and outlives the connection.
 func (t *Tab) ID() string { return string(t.page.ID()) }
