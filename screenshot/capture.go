@@ -32,6 +32,7 @@ func bounded(ctx context.Context) (context.Context, context.CancelFunc) {
 type camera struct {
 	turn chan struct{}
 	last <-chan struct{} // closed once Chrome has finished the latest capture
+	doc  uint64          // the document of that capture
 }
 
 // Capture takes a picture of the page, also in a background tab. It returns one
@@ -149,7 +150,7 @@ func (s *shoot) take(ctx context.Context, frame func(view) (framing, error)) (*I
 
 // expose has Chrome draw a new frame and encode it.
 func (s *shoot) expose(ctx context.Context, clip *page.Viewport, format Format) ([]byte, error) {
-	if last := s.camera.last; last != nil {
+	if last := s.camera.last; last != nil && s.camera.doc == s.doc.Frame.Document {
 		select {
 		case <-last:
 		case <-time.After(framePatience): // a capture that was abandoned may never end
@@ -157,12 +158,24 @@ func (s *shoot) expose(ctx context.Context, clip *page.Viewport, format Format) 
 			return nil, context.Cause(ctx)
 		}
 	}
+	// Chrome never answers a capture of a document that has been replaced.
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	checkDocument := func(*cdp.Session, *page.EventFrameNavigated) {
+		if !s.doc.Current() {
+			cancel(dom.ErrDocumentGone)
+		}
+	}
+	defer cdp.On(s.doc.Page.Session, page.FrameNavigated, checkDocument)()
+	if !s.doc.Current() {
+		return nil, dom.ErrDocumentGone
+	}
 	params := page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormat(format), Clip: clip, OptimizeForSpeed: new(true)}
 	if format == JPEG {
 		params.Quality = new(int64(s.opts.Quality))
 	}
 	reply := cdp.Send(s.doc.Page.Session, page.CaptureScreenshot, params)
-	s.camera.last = reply.Done()
+	s.camera.last, s.camera.doc = reply.Done(), s.doc.Frame.Document
 	if !s.opts.ShowSecrets {
 		// The search for closed shadow roots costs least while Chrome draws. A secret
 		// that it finds is new to the second survey, which has the picture taken again.

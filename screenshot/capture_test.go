@@ -14,6 +14,7 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/axdrive/axdrive/cdp"
 	"github.com/axdrive/axdrive/internal/chrometest"
@@ -54,6 +55,7 @@ func aimAtTarget(t *testing.T, p *cdp.Page, opts *Options) *Image {
 }
 
 func TestClickWhatTheImageShows(t *testing.T) {
+	t.Parallel()
 	for _, ratio := range []float64{1, 1.5, 2} {
 		t.Run(fmt.Sprint("ratio ", ratio), func(t *testing.T) {
 			// Chrome keeps a zoom for each host, as a power of 1.2.
@@ -85,6 +87,7 @@ func TestClickWhatTheImageShows(t *testing.T) {
 }
 
 func TestAimUnderAPinch(t *testing.T) {
+	t.Parallel()
 	p := chrometest.Page(t, targetPage)
 	defer p.Wake()()
 	_, err := cdp.Call(chrometest.Context(t), p.Session, emulation.SetPageScaleFactor, emulation.SetPageScaleFactorParams{PageScaleFactor: 2})
@@ -96,6 +99,7 @@ func TestAimUnderAPinch(t *testing.T) {
 }
 
 func TestAimOnAnEmulatedPhone(t *testing.T) {
+	t.Parallel()
 	p := chrometest.Page(t, `<meta name=viewport content="width=980">`+targetPage)
 	defer p.Wake()()
 	_, err := cdp.Call(chrometest.Context(t), p.Session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: 400, Height: 700, DeviceScaleFactor: 3, Mobile: true})
@@ -105,6 +109,7 @@ func TestAimOnAnEmulatedPhone(t *testing.T) {
 }
 
 func TestRightToLeftPage(t *testing.T) {
+	t.Parallel()
 	p := chrometest.Page(t, `<html dir=rtl><body style="margin:0;width:3000px;height:100px">
 		<div style="position:fixed;left:200px;top:100px;width:40px;height:40px;background:#f0f"></div><script>scrollTo(-500, 0)</script>`)
 	img := captureOne(t, p, &Options{Budget: small})
@@ -114,6 +119,7 @@ func TestRightToLeftPage(t *testing.T) {
 }
 
 func TestFreshAndUnnoticed(t *testing.T) {
+	t.Parallel()
 	p := chrometest.Page(t, `<body style="height:3000px"><input id=field type=password value=hunter22>`)
 	captureOne(t, p, nil) // waking a tab shows it as visible and focused
 	chrometest.Eval(t, p, `field.focus();
@@ -137,6 +143,7 @@ func TestFreshAndUnnoticed(t *testing.T) {
 }
 
 func TestCapturesAtOnceLeaveTheSizeAlone(t *testing.T) {
+	t.Parallel()
 	p := chrometest.Page(t, "hello")
 	before := captureOne(t, p, nil)
 	var wg sync.WaitGroup
@@ -154,6 +161,7 @@ func TestCapturesAtOnceLeaveTheSizeAlone(t *testing.T) {
 }
 
 func TestRegionFillsTheBudget(t *testing.T) {
+	t.Parallel()
 	p := chrometest.Page(t, `<body style="background:#f0f">`)
 	for _, c := range []struct {
 		region Rect
@@ -167,6 +175,7 @@ func TestRegionFillsTheBudget(t *testing.T) {
 }
 
 func TestMoved(t *testing.T) {
+	t.Parallel()
 	p := chrometest.Page(t, `<body style="height:3000px"><div id=pane style="height:90vh;overflow:auto"><div style="height:3000px"></div></div>`)
 	for _, change := range []string{"", "scrollBy(0, 5)", "pane.scrollBy(0, 5)", "location.reload()"} {
 		img := captureOne(t, p, &Options{Budget: small})
@@ -179,6 +188,7 @@ func TestMoved(t *testing.T) {
 }
 
 func TestByteCap(t *testing.T) {
+	t.Parallel()
 	p := chrometest.Page(t, `<canvas id=c width=1200 height=700></canvas><script>
 		const g = c.getContext("2d"), noise = g.createImageData(1200, 700);
 		noise.data.forEach((_, i) => noise.data[i] = Math.random() * 256); g.putImageData(noise, 0, 0)</script>`)
@@ -192,6 +202,7 @@ func TestByteCap(t *testing.T) {
 }
 
 func TestBadInput(t *testing.T) {
+	t.Parallel()
 	p := chrometest.Page(t, `<p hidden>a</p><b>b</b>`)
 	gone := element(t, p, "b")
 	chrometest.Eval(t, p, `document.querySelector("b").remove()`)
@@ -219,6 +230,7 @@ func TestBadInput(t *testing.T) {
 }
 
 func TestHideExtensions(t *testing.T) {
+	t.Parallel()
 	p := chrometest.Page(t, `<style>.box{position:fixed;width:50px;height:50px;top:0}</style><body>
 		<div class=box style="background:#0f0;left:300px"></div>
 		<div class=box style="background:#f0f;left:100px" data-lastpass-root></div>
@@ -228,6 +240,33 @@ func TestHideExtensions(t *testing.T) {
 		picture := decode(t, captureOne(t, p, &Options{HideExtensions: hide, Budget: small}))
 		if find(picture, magenta).Empty() != hide || find(picture, lime).Empty() {
 			t.Errorf("with hiding %t, the extensions are at %v and the page at %v", hide, find(picture, magenta), find(picture, lime))
+		}
+	}
+}
+
+func TestNavigationDuringACapture(t *testing.T) {
+	t.Parallel()
+	p := chrometest.Shared().Open(t, chrometest.Serve(t, chrometest.Routes{"/": "first", "/next": `<body style="background:#0f0">`}).URL)
+	before := captureOne(t, p, nil)
+	chrometest.Eval(t, p, `void setTimeout(() => location = "//localhost:" + location.port + "/next", 30)`)
+	chrometest.Eventually(t, "the next page shows", func() bool {
+		return !find(decode(t, captureOne(t, p, &Options{Budget: small})), lime).Empty()
+	})
+	if after := captureOne(t, p, nil); after.Area != before.Area || after.Width != before.Width {
+		t.Errorf("the viewport %v became %v", before.Area, after.Area)
+	}
+}
+
+func TestCrossSiteFrameIsFresh(t *testing.T) {
+	t.Parallel()
+	p := chrometest.Shared().Open(t, chrometest.Serve(t, chrometest.Routes{"/": `<iframe src="{{other}}/frame"></iframe>`, "/frame": "<body>"}).URL)
+	frame := element(t, p, "body").Doc.Frame
+	for i, c := range []color.RGBA{magenta, lime, cyan, magenta} {
+		paint := fmt.Sprintf(`document.body.style.background = "rgb(%d,%d,%d)"`, c.R, c.G, c.B)
+		_, err := cdp.Call(chrometest.Context(t), frame.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: paint})
+		chrometest.Must(t, err)
+		if find(decode(t, captureOne(t, p, &Options{Budget: small})), c).Empty() {
+			t.Errorf("capture %d is stale", i)
 		}
 	}
 }

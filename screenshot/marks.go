@@ -39,7 +39,7 @@ func pixelsIn(box image.Rectangle) int { return box.Dx() * box.Dy() }
 
 const (
 	tagHeight  = 16
-	tagPadding = 4
+	tagPadding = 3
 )
 
 // label is a mark in pixels: a box, and a tag with the text.
@@ -49,7 +49,7 @@ type label struct {
 }
 
 func paintMarks(canvas *image.RGBA, labels []label) {
-	p := newPen(12)
+	p := newPen(13)
 	for i := range labels {
 		l := &labels[i]
 		l.text = p.fit(l.text, 160)
@@ -102,7 +102,7 @@ func freeSpot(l *label, all []label, taken *image.Alpha) image.Rectangle {
 	middle := (b.Min.Y + b.Max.Y - h) / 2
 	spots := []image.Rectangle{
 		at(b.Min.X, b.Min.Y-h+2), at(b.Max.X-w, b.Min.Y-h+2), at(b.Min.X-w+2, middle), at(b.Max.X-2, middle),
-		at(b.Min.X, b.Max.Y-2), at(b.Max.X-w, b.Max.Y-2), at(b.Min.X, b.Min.Y), at(b.Max.X-w, b.Min.Y),
+		at(b.Min.X, b.Max.Y-2), at(b.Max.X-w, b.Max.Y-2), at(b.Max.X-w, b.Min.Y), at(b.Max.X-w-4, b.Min.Y), at(b.Min.X, b.Min.Y),
 	}
 	if b.Dy() > 4*h { // a tag within a large box hides little, and cannot be taken for a neighbour's
 		spots = slices.Insert(spots, 0, at(b.Min.X, b.Min.Y))
@@ -116,7 +116,7 @@ func freeSpot(l *label, all []label, taken *image.Alpha) image.Rectangle {
 			if !isFree(taken, spot) {
 				continue
 			}
-			if cost := hiddenBy(spot, all); least < 0 || cost < least {
+			if cost := hiddenBy(spot, l.box, all); least < 0 || cost < least {
 				best, least = spot, cost
 			}
 		}
@@ -144,11 +144,17 @@ func isFree(taken *image.Alpha, spot image.Rectangle) bool {
 	return true
 }
 
-// hiddenBy counts the pixels of small boxes that a spot would cover.
-func hiddenBy(spot image.Rectangle, all []label) (pixels int) {
+// hiddenBy counts the pixels of small boxes that a spot would cover. Those of
+// another box count more, since the tag would seem to be its own.
+func hiddenBy(spot, own image.Rectangle, all []label) (pixels int) {
 	for _, l := range all {
-		if l.box.Dy() <= 4*tagHeight {
-			pixels += pixelsIn(spot.Intersect(l.box.Inset(3)))
+		covered := pixelsIn(spot.Intersect(l.box.Inset(3)))
+		switch {
+		case l.box.Dy() > 4*tagHeight:
+		case l.box == own:
+			pixels += covered
+		default:
+			pixels += 4 * covered
 		}
 	}
 	return pixels

@@ -32,10 +32,12 @@ func checkMasked(t *testing.T, p *cdp.Page, opts Options) {
 }
 
 func TestSecretsArePaintedOver(t *testing.T) {
+	t.Parallel()
 	for name, html := range map[string]string{
 		"field":       secretField + publicField,
 		"empty field": secretField + `<input type=password style="background:#0f0;margin:20px;height:30px">`,
 		"frames":      `<iframe src="{{other}}/outer" width=600 height=400 style="margin:60px;border:9px solid;padding:11px;transform:scale(.8) rotate(5deg)"></iframe>`,
+		"sandbox":     `<iframe sandbox src="{{other}}/inner"></iframe>`,
 		"perspective": `<iframe src=/inner style="transform:perspective(200px) rotateY(40deg);margin:90px"></iframe><p>` + publicField,
 		"closed root": `<div id=host></div><script>host.attachShadow({mode: "closed"}).innerHTML = '` + secretField + `'</script>` + publicField,
 		"known text":  `<p style="font:bold 60px sans-serif">Key: <span style="color:#f0f">tango-<i>lima</i>-77</span></p>` + publicField,
@@ -53,6 +55,7 @@ func TestSecretsArePaintedOver(t *testing.T) {
 }
 
 func TestSecretsInTilesAndRegions(t *testing.T) {
+	t.Parallel()
 	p := chrometest.Page(t, `<div style="height:1000px"></div><form>`+secretField+publicField+`</form>`)
 	checkMasked(t, p, Options{FullPage: true, Budget: small})
 	checkMasked(t, p, Options{Element: element(t, p, "form")})
@@ -65,6 +68,7 @@ func TestAFrameThatCannotBeAskedIsPaintedOver(t *testing.T) {
 	p := chrometest.Shared().Open(t, chrometest.Serve(t, chrometest.Routes{
 		"/": `<iframe src="{{other}}/frame"></iframe>` + publicField, "/frame": `<body style="background:#f0f">`,
 	}).URL)
+	element(t, p, "body") // on a busy machine, the first contact with a frame can be slow
 	if find(decode(t, captureOne(t, p, &Options{Budget: small})), magenta).Empty() {
 		t.Fatal("a frame without secrets is painted over")
 	}
@@ -91,6 +95,7 @@ func hang(t *testing.T, frame *cdp.Session) (release func()) {
 }
 
 func TestMarksAreDrawnOnWhatCanBeSeen(t *testing.T) {
+	t.Parallel()
 	p := chrometest.Shared().Open(t, chrometest.Serve(t, chrometest.Routes{
 		"/": `<button id=plain style="position:absolute;left:500px;top:300px;width:100px;height:50px"></button>
 			<button id=hidden hidden></button><button id=far style="position:absolute;top:3000px">a</button>

@@ -81,7 +81,7 @@ func (s *shoot) tour(ctx context.Context) ([]*Image, error) {
 	for len(tiles) < s.opts.MaxTiles && now.Box.Height-next.Y > slack || len(tiles) == 0 {
 		rest := func() Rect {
 			r := Rect{X: next.X, Y: next.Y, Width: now.Box.Width - next.X, Height: min(rowHeight, now.Box.Height-next.Y)}
-			if next.X == 0 && next.Y > 0 && r.Height < thinnestTile && start.Part.Height > thinnestTile {
+			if next.X == 0 && next.Y > 0 && r.Height < thinnestTile && now.Part.Height > thinnestTile {
 				r.Y, r.Height = r.Y+r.Height-thinnestTile, thinnestTile
 			}
 			return shift(r, now.Box.X, now.Box.Y)

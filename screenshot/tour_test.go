@@ -35,6 +35,7 @@ func checkCover(t *testing.T, tiles []*Image, height float64) {
 }
 
 func TestFullPage(t *testing.T) {
+	t.Parallel()
 	p := chrometest.Page(t, `<html style="scroll-behavior:smooth"><body style="margin:0;height:2500px">
 		<header style="position:sticky;top:0;height:50px;background:#0f0"></header>
 		<aside style="position:fixed;top:60px;width:90px;height:90px;background:#0f0"></aside>
@@ -66,6 +67,7 @@ func TestFullPage(t *testing.T) {
 }
 
 func TestFullPageOfAnAppThatScrollsAPane(t *testing.T) {
+	t.Parallel()
 	p := chrometest.Page(t, `<body style="margin:0;height:100vh;display:flex;overflow:hidden"><nav style="width:200px;background:#0f0"></nav>
 		<main id=pane style="flex:1;overflow:auto;scroll-snap-type:y mandatory"><div style="height:1900px;scroll-snap-align:start"></div><div style="height:100px;background:#f0f"></div></main>`)
 	tiles := captureAll(t, p, &Options{FullPage: true, Budget: small})
@@ -80,6 +82,7 @@ func TestFullPageOfAnAppThatScrollsAPane(t *testing.T) {
 }
 
 func TestFullPageOfAShortPage(t *testing.T) {
+	t.Parallel()
 	img := captureOne(t, chrometest.Page(t, "hello"), &Options{FullPage: true})
 	if img.Cut || img.Width != 1280 {
 		t.Errorf("%d wide, cut: %t", img.Width, img.Cut)
@@ -87,6 +90,7 @@ func TestFullPageOfAShortPage(t *testing.T) {
 }
 
 func TestElement(t *testing.T) {
+	t.Parallel()
 	site := chrometest.Serve(t, chrometest.Routes{
 		"/": `<body style="margin:0"><div style="position:fixed;top:0;width:100%;height:60px;background:#0f0;z-index:1"></div>
 			<p id=near style="margin:100px;width:120px;height:80px;background:#f0f"></p>
@@ -115,5 +119,27 @@ func TestElement(t *testing.T) {
 		if got := chrometest.Eval(t, p, "scrollY + wide.parentNode.scrollLeft"); got != "0" {
 			t.Errorf("%s left the page scrolled by %s", c.selector, got)
 		}
+	}
+}
+
+func TestFullPageFindsWhatScrolls(t *testing.T) {
+	t.Parallel()
+	const content = `<div style="flex:none;height:1900px;border-bottom:100px solid #f0f"></div>`
+	for name, html := range map[string]string{
+		"a body with stray margins": `<style>html,body{height:100%;overflow-x:hidden}</style>` + content,
+		"a reversed pane":           `<div style="height:90vh;overflow:auto;display:flex;flex-direction:column-reverse">` + content,
+	} {
+		tiles := captureAll(t, chrometest.Page(t, html), &Options{FullPage: true, Budget: small})
+		if last := tiles[len(tiles)-1]; len(tiles) != 3 || last.Cut || find(decode(t, last), magenta).Empty() {
+			t.Errorf("%s came as %d tiles, cut: %t", name, len(tiles), last.Cut)
+		}
+	}
+}
+
+func TestFullPageSaysWhatIsBeside(t *testing.T) {
+	t.Parallel()
+	img := captureOne(t, chrometest.Page(t, `<body style="margin:0;width:3000px">wide`), &Options{FullPage: true})
+	if !img.Cut || img.Beside != 3000-1280 {
+		t.Errorf("cut: %t, with %g px beside", img.Cut, img.Beside)
 	}
 }

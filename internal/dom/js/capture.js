@@ -119,13 +119,14 @@ function followDuringCapture(elements) {
   if (sweeps.length) sweepFrame = requestAnimationFrame(sample);
 }
 
-/** The scroll positions of the panes that fill the screen, as [id, left, top]. */
-function panesInSight() {
+/** The scrolling panes across the middle of the screen. */
+function panesOnScreen() {
   const hits = [.1, .5, .9].map(x => elementUnder({ x: x * innerWidth, y: innerHeight / 2 }));
   const panes = new Set(hits.flatMap(hit => (hit ? [hit, ...clippersAround(hit)] : [])));
-  return [...panes].filter(pane => pane !== pageScroller() && (scrollsAlong(pane, true) || scrollsAlong(pane, false)))
-    .map(pane => [idOf(pane), pane.scrollLeft, pane.scrollTop]);
+  return [...panes].filter(pane => pane !== pageScroller() && (scrollsAlong(pane, true) || scrollsAlong(pane, false)));
 }
+
+api.panesInSight = () => panesOnScreen().map(pane => [idOf(pane), pane.scrollLeft, pane.scrollTop]);
 
 api.panesMoved = (/** @type {number[][]} */ panes) => panes.some(([id, left, top]) => {
   const pane = elementIfThere(id);
@@ -137,7 +138,10 @@ api.captureView = () => ({
   pinch: visualViewport?.scale ?? 1, scroll: { x: visualViewport?.pageLeft ?? scrollX, y: visualViewport?.pageTop ?? scrollY },
 });
 
-api.panesInSight = panesInSight;
+/** In a sandbox without scripts, even an isolated world's timers never fire. */
+const runsNoTimers = () => matchMedia('(scripting: none)').matches;
+
+api.awaitDrawing = () => (runsNoTimers() ? null : nextFrame());
 
 /** Runs before a capture, and again after it. */
 api.captureSurvey = (/** @type {{before: boolean, mask: boolean, literals: string[], owners: number[], marks: number[]}} */ ask) => {
@@ -145,8 +149,10 @@ api.captureSurvey = (/** @type {{before: boolean, mask: boolean, literals: strin
   cancelAnimationFrame(sweepFrame);
   if (ask.before) followDuringCapture(ask.mask ? [...secretFields().filter(field => rawValueOf(field)), ...frames] : []);
   const moved = sweeps.filter(({ first, ground }) => ground.width + ground.height > first.width + first.height + .1);
+  // Chrome shows what it has autofilled, but keeps it from scripts until the person acts.
+  const previews = () => secretFields().filter(field => !rawValueOf(field) && is(field, ':autofill')).map(field => plainArea(rectOf(field)));
   return {
-    secrets: ask.mask ? api.secretBoxes(ask.literals) : [],
+    secrets: ask.mask ? [api.secretBoxes(ask.literals), previews()].flat() : [],
     swept: moved.filter(({ element }) => !frames.includes(element)).map(({ ground }) => ground),
     marks: ask.marks.map(boxToMark),
     frames: frames.map(owner => {

@@ -19,13 +19,18 @@ function boxOfSubject({ id, content }) {
   if (!content) return outlineOfElement(element) ?? { x: 0, y: 0, width: 0, height: 0 };
   const port = portOfClipper(element);
   const { above, below } = /** @type {{above: number, below: number}} */ (api.scrollPosition(id));
-  const top = element.scrollTop > 0 ? element.scrollTop : above; // unrounded where it can be
+  const top = Math.abs(element.scrollTop - above) < 1 ? element.scrollTop : above; // unrounded where it can be
   return { ...port, y: port.y - top, height: above + port.height + below };
 }
 
 /** The page's subject is whatever scrolls it, which in an app is often a pane. */
 api.pageSubject = () => {
-  const pane = mainPane(true) ?? pageScroller();
+  if (!document.documentElement) throw new Refusal('the page is empty; take a screenshot of the viewport');
+  const page = pageScroller(), main = mainPane(true) ?? page;
+  const isLarge = (/** @type {Element} */ pane) => pane.clientWidth * pane.clientHeight > innerWidth * innerHeight / 4 && scrollsAlong(pane, true);
+  // Stray margins often let an app's page scroll by a few pixels.
+  const barelyScrolls = page.scrollHeight < 1.1 * innerHeight;
+  const pane = (main !== page && isLarge(main) ? main : barelyScrolls && panesOnScreen().findLast(isLarge)) || page;
   const beside = scrollsAlong(pane, false) ? pane.scrollWidth - pane.clientWidth : 0;
   return { id: idOf(pane), beside };
 };
@@ -69,6 +74,7 @@ api.showPart = (/** @type {Subject} */ subject, /** @type {Area} */ share) => {
 
 /** Gives the page a frame to react to the scroll, and its lazy images a second to load. */
 async function awaitScrolledContent() {
+  if (runsNoTimers()) return;
   await nextFrame();
   const loading = selectEverywhere('img').filter(image => image instanceof HTMLImageElement)
     .filter(image => !image.complete && rectOf(image).bottom >= 0 && rectOf(image).top < innerHeight && image.checkVisibility());
