@@ -88,17 +88,21 @@ func (s *secretSelectors) enrol(d *Doc) {
 // shows. Only these may be passed to the bundle's secretBoxes: the renderer has
 // them already, and must not be handed the secrets of other sites.
 func (d *Doc) ShownSecrets(ctx context.Context) ([]string, error) {
-	literals := Secrets(d.Page).Literals()
-	if len(literals) == 0 {
+	if len(Secrets(d.Page).Literals()) == 0 {
 		return nil, nil
 	}
 	var text string
 	if err := d.Call(ctx, &text, "shownText"); err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(literals, func(literal string) bool {
+	return d.SecretsIn(text), nil
+}
+
+// SecretsIn returns those of the browser's known secrets that occur in text.
+func (d *Doc) SecretsIn(text string) []string {
+	return slices.DeleteFunc(Secrets(d.Page).Literals(), func(literal string) bool {
 		var one redact.Set
 		one.Add(literal)
 		return one.String(text) == text
-	}), nil
+	})
 }

@@ -1,6 +1,12 @@
 // Secrets' values where they show up outside their fields: in text, and on the screen.
 
 /**
+ * The source of a pattern that matches text, however it is spaced.
+ * @param {string} text
+ */
+const literalSource = text => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/\s+/g, '\\s+');
+
+/**
  * The source of a pattern for one secret, or '' if it is too short to tell from ordinary text.
  * The lengths are those of package redact.
  * @param {string} secret
@@ -10,9 +16,7 @@ function secretSource(secret) {
   const digits = /^[\d\s/-]+$/.test(value) ? value.replace(/\D/g, '') : '';
   const length = (digits || value).length;
   if (length < 3) return '';
-  /** @type {(text: string) => string} */
-  const literal = text => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/\s+/g, '\\s+');
-  let source = [...new Set([value, encodeURIComponent(value)])].map(literal).join('|');
+  let source = [...new Set([value, encodeURIComponent(value)])].map(literalSource).join('|');
   // A preview spaces a long number in its own way, and may give each group an element.
   if (digits.length >= 6) source += `|${[...digits].join('[\\s-]*')}`;
   else if (digits && digits !== value) source += `|${value.split(/\D+/).join('\\s*[/-]\\s*')}`;
@@ -51,31 +55,23 @@ function scrub(text) {
   return pattern ? text.replace(pattern, secretMask) : text;
 }
 
-/** The document's text nodes and their joined text, so that a secret is found across elements. */
-const pageTextNodes = perEpoch(() => {
-  const nodes = [];
-  const starts = [];
-  let text = '';
-  /** @type {(Node | string)[]} */
-  const stack = document.documentElement ? [document.documentElement] : [];
-  for (let node; (node = stack.pop()); ) {
-    if (typeof node === 'string') text += node;
-    else if (node instanceof Text) {
-      nodes.push(node);
-      starts.push(text.length);
-      text += node.data;
-    } else if (node instanceof Element && !textlessTags.has(tagOf(node))) {
-      const display = getComputedStyle(node).display;
-      if (display === 'none') continue;
-      if (display !== 'inline' || tagOf(node) === 'br') {
-        text += '\n';
-        stack.push('\n');
-      }
-      for (const child of childrenOf(node).reverse()) stack.push(child);
+/**
+ * The parts of rendered text nodes that a pattern matches, also where a match runs across elements.
+ * @param {RegExp} pattern
+ * @returns {Generator<{node: Text, from: number, to: number}>}
+ */
+function* secretStretches(pattern) {
+  const { nodes, starts, text } = pageFlow() ?? { nodes: [], starts: [], text: '' };
+  let first = 0;
+  for (const { 0: found, index } of text.matchAll(pattern)) {
+    while (starts[first + 1] <= index) first++;
+    for (let i = first; found !== secretMask && starts[i] < index + found.length; i++) {
+      const from = Math.max(0, index - starts[i]);
+      const to = Math.min(nodes[i].length, index + found.length - starts[i]);
+      if (from < to) yield { node: nodes[i], from, to };
     }
   }
-  return { nodes, starts, text };
-});
+}
 
 const shownFields = () => selectEverywhere('input:not([type=hidden]), textarea, select');
 
@@ -83,36 +79,32 @@ const shownFields = () => selectEverywhere('input:not([type=hidden]), textarea, 
 const shownValueOf = field => rawValueOf(field) || (attr(field, 'placeholder') ?? '');
 
 /** What the document shows, for Go to look for the caller's secrets in. */
-api.shownText = () => scrub([pageTextNodes().text, ...shownFields().filter(field => !isSecret(field)).map(shownValueOf)].join('\n'));
+api.shownText = () => scrub([pageFlow()?.text, ...shownFields().filter(field => !isSecret(field)).map(shownValueOf)].join('\n'));
 
-/** The boxes, in the viewport's coordinates, that show a secret field's value or one of the literals. */
+/**
+ * The boxes, in the viewport's coordinates, that show a secret field's value or one of the
+ * literals. Go passes only those that it found in shownText.
+ */
 api.secretBoxes = (/** @type {string[] | null} */ literals) => {
   const showing = secretFields().filter(field => rawValueOf(field) || !holdsTypedValue(field));
   const pattern = patternOfSecrets([...secretValues(), ...(literals ?? [])]);
+  const range = new Range();
   /** @type {DOMRect[]} */
   const rects = [];
   if (pattern) {
     showing.push(...shownFields().filter(field => shownValueOf(field).search(pattern) >= 0));
-    const { nodes, starts, text } = pageTextNodes();
-    const range = new Range();
-    let first = 0;
-    for (const { 0: found, index } of text.matchAll(pattern)) {
-      while (starts[first + 1] <= index) first++;
-      for (let i = first; found !== secretMask && starts[i] < index + found.length; i++) {
-        range.setStart(nodes[i], Math.min(nodes[i].length, Math.max(0, index - starts[i])));
-        range.setEnd(nodes[i], Math.min(nodes[i].length, index + found.length - starts[i]));
-        rects.push(...range.getClientRects());
-      }
+    for (const { node, from, to } of secretStretches(pattern)) {
+      range.setStart(node, from);
+      range.setEnd(node, to);
+      rects.push(...range.getClientRects());
     }
   }
   for (const element of new Set(showing)) {
     if (getComputedStyle(element).visibility === 'visible') rects.push(rectOf(element));
+    if (holdsTypedValue(element)) continue;
     // Content can lie outside its element's box.
-    if (!holdsTypedValue(element)) {
-      const range = new Range();
-      range.selectNodeContents(element);
-      rects.push(range.getBoundingClientRect());
-    }
+    range.selectNodeContents(element);
+    rects.push(range.getBoundingClientRect());
   }
   return rects.filter(rect => rect.width && rect.height).map(({ x, y, width, height }) => ({ x, y, width, height }));
 };

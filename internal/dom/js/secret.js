@@ -82,7 +82,9 @@ const masksText = style => !/^(none)?$/.test(style.getPropertyValue('-webkit-tex
  * @param {Element} element
  * @param {CSSStyleDeclaration} style its computed style
  */
-const showsSecretText = (element, style) => masksText(style) || isChosenSecret(element);
+const showsSecretText = (element, style) => masksText(style) || isChosenSecret(element) || secretEditors().some(editor => editor.contains(element));
+
+const secretEditors = perEpoch(() => secretFields().filter(field => holdsTypedValue(field) && !(field instanceof HTMLInputElement)));
 
 /**
  * Whether a field's value, or any other element's text, must stay in the page.
@@ -232,4 +234,21 @@ function safeValueOf(field) {
   if (field instanceof HTMLInputElement && field.type === 'hidden') return '';
   const value = rawValueOf(field);
   return value && (isSecret(field) ? secretMask : scrub(value));
+}
+
+/**
+ * An attribute's value as it may be shown.
+ * @param {Element} element
+ * @param {string} name
+ * @param {string} value
+ */
+function safeAttributeOf(element, name, value) {
+  if (!value) return value;
+  // A frame's markup has fields of its own, which only its document can judge.
+  if (name === 'srcdoc') return secretMask;
+  if (name === 'content' && /token|csrf|xsrf|secret/i.test(attr(element, 'name') ?? '')) return secretMask;
+  if (name === 'value' && is(element, 'input[type=hidden]')) return secretMask;
+  // Pages copy a value into such attributes, where it may be out of date, or too short to scrub.
+  if (/value|^data-(?!test|qa$|cy$)/.test(name) && (secretFieldSet().has(element) || isChosenSecret(element))) return secretMask;
+  return scrub(value);
 }

@@ -1,0 +1,138 @@
+package a11y
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	proto "github.com/chromedp/cdproto/cdp"
+
+	"github.com/axdrive/axdrive/cdp"
+	"github.com/axdrive/axdrive/internal/dom"
+)
+
+// portion is what a page script found in one document, or with gather in it and its frames.
+type portion[T any] struct {
+	Items  []T         `json:"items"`
+	Frames []frameSlot `json:"frames"`
+	More   int         `json:"more"` // items that were only counted
+	Cut    bool        `json:"cut"`
+
+	unreadable int // frames that gave no answer
+}
+
+// frameSlot is where a frame's items belong among those of its parent.
+type frameSlot struct {
+	ID     proto.FrameID `json:"id"`
+	At     int           `json:"at"`
+	Hidden bool          `json:"hidden"`
+	Scoped bool          `json:"scoped"`
+}
+
+// asker sends its question to one document, and returns how to wait for the
+// answer. The slot is zero for the first document. It may be called twice.
+type asker[T any] func(d *dom.Doc, slot frameSlot) func(context.Context) (portion[T], error)
+
+// gather asks the element that has a ref, or the main document if there is no
+// ref, and then the frames within. ask gets the element's id, or 0.
+func gather[T any](ctx context.Context, p *cdp.Page, ref string, ask func(start dom.Element) asker[T]) (portion[T], error) {
+	const mostTries = 5
+	for try := 1; ; try++ {
+		start, err := startOf(ctx, p, ref)
+		if err != nil {
+			return portion[T]{}, err
+		}
+		got, err := gatherFrom(ctx, start.Doc, frameSlot{}, true, ask(start))
+		if err == nil {
+			err = context.Cause(ctx) // frames were given up for this, and are not at fault
+		}
+		if !errors.Is(err, dom.ErrDocumentGone) || try == mostTries {
+			return got, err
+		}
+	}
+}
+
+func startOf(ctx context.Context, p *cdp.Page, ref string) (dom.Element, error) {
+	if ref == "" {
+		d, err := dom.Main(ctx, p)
+		return dom.Element{Doc: d}, err
+	}
+	// What a container holds may have changed; that is why it is being read.
+	n, err := Resolve(ctx, p, ref, nil)
+	if changed, ok := errors.AsType[*ChangedError](err); ok && changed.Row == "" && !isControl(changed.Node.Role) {
+		n, err = changed.Node, nil
+	}
+	if err != nil {
+		return dom.Element{}, err
+	}
+	return n.element, nil
+}
+
+func gatherFrom[T any](ctx context.Context, d *dom.Doc, slot frameSlot, outermost bool, ask asker[T]) (got portion[T], err error) {
+	(&reading{page: d.Page}).introduceFrames(ctx, d)
+	var wait func(context.Context) (portion[T], error)
+	send := func() { wait = ask(d, slot) }
+	again := true
+	if outermost {
+		if again, err = d.SurveyAround(ctx, send); err != nil {
+			return got, err
+		}
+	}
+	if again {
+		send()
+	}
+	if got, err = wait(ctx); err != nil {
+		return got, err
+	}
+
+	inner := make([]portion[T], len(got.Frames))
+	var wg sync.WaitGroup
+	for i, slot := range got.Frames {
+		wg.Go(func() { inner[i] = gatherFrame(ctx, d, slot, ask) })
+	}
+	wg.Wait()
+	for i, frame := range slices.Backward(inner) {
+		got.Items = slices.Insert(got.Items, min(got.Frames[i].At, len(got.Items)), frame.Items...)
+		got.More, got.Cut, got.unreadable = got.More+frame.More, got.Cut || frame.Cut, got.unreadable+frame.unreadable
+	}
+	return got, nil
+}
+
+func gatherFrame[T any](ctx context.Context, parent *dom.Doc, slot frameSlot, ask asker[T]) portion[T] {
+	attempt := func(ctx context.Context) (portion[T], error) {
+		frame, ok := parent.Page.Frame(slot.ID)
+		if !ok {
+			return portion[T]{}, nil
+		} else if frame.Failed {
+			return portion[T]{unreadable: 1}, nil
+		}
+		ownProcess := frame.Session != parent.Frame.Session
+		if ownProcess {
+			var stop func()
+			ctx, stop = watchForFreeze(ctx, parent.Page, frame.Session)
+			defer stop()
+		}
+		d, err := dom.Open(ctx, parent.Page, frame.ID)
+		if err != nil {
+			return portion[T]{}, err
+		}
+		return gatherFrom(ctx, d, slot, ownProcess, ask)
+	}
+	got, err := attempt(ctx)
+	if errors.Is(err, dom.ErrDocumentGone) {
+		got, err = attempt(ctx)
+	}
+	if err != nil {
+		return portion[T]{unreadable: 1}
+	}
+	return got
+}
+
+// unreadableNote says that frames gave no answer, or is empty.
+func unreadableNote(frames int) string {
+	if frames == 0 {
+		return ""
+	}
+	return plural(frames, "frame") + " could not be read"
+}
