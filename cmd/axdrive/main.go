@@ -1,0 +1,124 @@
+// Axdrive lets an AI agent, a script or a person see and drive a running Chrome.
+// Run "axdrive help" for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/axdrive/axdrive/browser"
+	"github.com/axdrive/axdrive/browser/agent"
+	"github.com/axdrive/axdrive/browser/policy"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	err := newApp().Run(ctx, os.Args)
+	if err == nil {
+		return
+	}
+	fmt.Fprintln(os.Stderr, "axdrive:", printable(err.Error()))
+	if ctx.Err() != nil {
+		os.Exit(exitInterrupted)
+	}
+	os.Exit(exitCode(err))
+}
+
+func newApp() *cli.Command {
+	app := &cli.Command{
+		Name:  "axdrive",
+		Usage: "see and drive a running Chrome",
+		Description: "With neither --cdp nor --launch, axdrive attaches to your own Chrome: turn that on at chrome://inspect/#remote-debugging.\n\n" +
+			"Exit codes: 0 done, 1 failed, 2 bad usage or input, 3 no browser, 4 not allowed, 5 outcome unknown, 130 interrupted.",
+		Commands: []*cli.Command{
+			mcpCommand(), configCommand(), snapshotCommand(), textCommand(), screenshotCommand(), tabsCommand(),
+			runCommand(), journalCommand(), versionCommand(),
+		},
+		Version:        version(),
+		ExitErrHandler: func(context.Context, *cli.Command, error) {}, // main reports
+		Action: func(_ context.Context, cmd *cli.Command) error {
+			if cmd.Args().Present() {
+				return usage("there is no command %q; see axdrive --help", cmd.Args().First())
+			}
+			return cli.ShowRootCommandHelp(cmd)
+		},
+	}
+	for _, cmd := range append([]*cli.Command{app}, app.Commands...) {
+		cmd.DisableSliceFlagSeparator = true // rules and selectors hold commas
+		cmd.OnUsageError = func(_ context.Context, cmd *cli.Command, err error, _ bool) error {
+			return usage("%v; see %s --help", err, cmd.FullName())
+		}
+	}
+	return app
+}
+
+const (
+	exitFailed = iota + 1
+	exitUsage
+	exitNoBrowser
+	exitNotAllowed
+	exitUnknown
+	exitInterrupted = 130
+)
+
+// exitError gives an error its exit code.
+type exitError struct {
+	code int
+	error
+}
+
+func (e exitError) Unwrap() error { return e.error }
+
+func usage(format string, args ...any) error {
+	return exitError{exitUsage, fmt.Errorf(format, args...)}
+}
+
+func exitCode(err error) int {
+	action, _ := errors.AsType[*browser.ActionError](err)
+	coded, isCoded := errors.AsType[exitError](err)
+	switch {
+	case errors.Is(err, policy.ErrOutcomeUnknown), action != nil && action.Unsure:
+		return exitUnknown
+	case errors.Is(err, policy.ErrNotAllowed), errors.Is(err, browser.ErrStopped):
+		return exitNotAllowed
+	case isCoded:
+		return coded.code
+	case errors.Is(err, agent.ErrBadCall):
+		return exitUsage
+	case errors.Is(err, browser.ErrDisconnected):
+		return exitNoBrowser
+	}
+	return exitFailed
+}
+
+// arguments refuses a command line with too few or too many of them.
+func arguments(cmd *cli.Command, least, most int) error {
+	if n := cmd.NArg(); n < least || n > most {
+		return usage("usage: %s [options] %s", cmd.FullName(), cmd.ArgsUsage)
+	}
+	return nil
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+func versionCommand() *cli.Command {
+	return &cli.Command{
+		Name: "version", Usage: "print the version", Flags: []cli.Flag{jsonFlag()},
+		Action: func(_ context.Context, cmd *cli.Command) error {
+			return show(cmd, "axdrive "+version(), map[string]string{"version": version()})
+		},
+	}
+}
