@@ -135,7 +135,7 @@ func (u *turn) confirm(ctx context.Context, addresses ...string) error {
 func (u *turn) targetText() string {
 	switch {
 	case u.step.Element != nil:
-		return u.step.Element.String()
+		return brief(u.step.Element).String()
 	case u.target != nil:
 		return u.target.String()
 	}
@@ -152,7 +152,7 @@ func (u *turn) finish(ctx context.Context, err error) (*Outcome, error) {
 	t.browser.observers.tell(ctx, Sent, u.step)
 	u.step.Outcome = &u.outcome
 	if _, byRef := u.target.(Ref); !byRef {
-		u.outcome.Target = u.step.Element
+		u.outcome.Target = brief(u.step.Element)
 	}
 
 	unsure := u.report(ctx)

@@ -1,7 +1,9 @@
 package browser
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"time"
@@ -49,7 +51,7 @@ func (t *Tab) Drag(ctx context.Context, from, to Target, opts *DragOptions) (*Ou
 			if destination, err = t.find(ctx, to, u.before, u.retry); err != nil {
 				return fmt.Errorf("the destination: %w", err)
 			}
-			u.step.Detail = "to " + destination.String()
+			u.step.Detail = "to " + brief(destination).String()
 			return nil
 		},
 		perform: func(ctx context.Context, u *turn) error {
@@ -100,32 +102,66 @@ func (u *turn) drag(ctx context.Context, to Target, destination *a11y.Node, o Dr
 // comes, which moves the place, so it follows until both are at rest.
 func (u *turn) carryTo(ctx context.Context, destination dom.Element, place Place) error {
 	const mostTries, near = 6, 2.0
-	p := u.tab.page
-	for try := range mostTries {
-		if err := u.watch.Pause(ctx); err != nil {
-			return err
+	p, swept := u.tab.page, false
+	moveTo := func(edge string) (moved bool, err error) {
+		aim, err := destination.Aim(ctx, dom.AimOptions{Carrying: true, Edge: edge})
+		if err == nil && aim.Problem != "" {
+			err = obstacle(ctx, aim.Problem, aim.Cover)
 		}
-		aim, err := destination.Aim(ctx, dom.AimOptions{Carrying: true, Edge: string(place)})
 		if err != nil {
-			return fmt.Errorf("the destination: %w", err)
+			return false, fmt.Errorf("the destination: %w", err)
 		}
-		if aim.Problem != "" {
-			return fmt.Errorf("the destination: %w", obstacle(ctx, aim.Problem, aim.Cover))
-		}
-		at, _ := input.Position(p)
-		if try > 0 && math.Hypot(aim.Point.X-at.X, aim.Point.Y-at.Y) < near {
-			return nil
-		}
-		if try > 0 && destination.Doc == u.element().Doc {
-			var arrived bool
-			if err := destination.Call(ctx, &arrived, "holdsPlace", u.element().ID, place); err != nil || arrived {
-				return err
-			}
+		if at, _ := input.Position(p); math.Hypot(aim.Point.X-at.X, aim.Point.Y-at.Y) < near {
+			return false, nil
 		}
 		u.announce(ctx, aim.Point)
-		if err := input.Move(ctx, p, aim.Point); err != nil {
+		return true, cmp.Or(input.Move(ctx, p, aim.Point), u.watch.Pause(ctx))
+	}
+	if err := u.watch.Pause(ctx); err != nil {
+		return err
+	}
+	u.verify = func(ctx context.Context) error {
+		if place != Inside && u.standing(ctx, destination, place) == "beside" && !u.outcome.unchanged() {
+			u.note(fmt.Sprintf("it did not land right %s the destination", place))
+		}
+		return nil
+	}
+	for range mostTries {
+		moved, err := moveTo(string(place))
+		if errors.Is(err, dom.ErrElementGone) && len(u.step.Path) > 1 {
+			return nil // the list drew itself again around the pointer
+		}
+		standing := u.standing(ctx, destination, place)
+		if err == nil && !moved && standing == "beside" && !swept {
+			// Some lists swap only as the pointer crosses an item toward that side.
+			swept = true
+			moved, err = moveTo(string(map[Place]Place{Before: After, After: Before}[place]))
+			standing = u.standing(ctx, destination, place)
+		}
+		switch {
+		case err == nil && standing == "placed" && place != Inside:
+			return u.restOnDragged(ctx)
+		case err != nil || !moved || standing == "placed":
 			return err
 		}
 	}
 	return nil
+}
+
+// restOnDragged moves onto the gap that a list has made, since over a neighbour it would swap again.
+func (u *turn) restOnDragged(ctx context.Context) error {
+	aim, err := u.element().Aim(ctx, dom.AimOptions{Carrying: true})
+	if err != nil || aim.Problem != "" {
+		return unlessReplaced(err)
+	}
+	return input.Jump(ctx, u.tab.page, aim.Point)
+}
+
+// standing says whether the dragged element is "placed", or elsewhere "beside"
+// the destination in one list. It is empty if it is neither, or cannot be told.
+func (u *turn) standing(ctx context.Context, destination dom.Element, place Place) (standing string) {
+	if dragged := u.element(); dragged.Doc == destination.Doc {
+		_ = destination.Call(ctx, &standing, "standing", dragged.ID, place)
+	}
+	return standing
 }

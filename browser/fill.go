@@ -26,6 +26,9 @@ func (t *Tab) Fill(ctx context.Context, target Target, value string) (*Outcome, 
 		return nil, err
 	}
 	return t.edit(ctx, target, value, func(ctx context.Context, u *turn, field dom.Field) error {
+		if opensList(field) {
+			return u.choose(ctx, field, []Option{{Text: value}})
+		}
 		switch field.Kind {
 		case dom.TextField, dom.RichField:
 			return u.replaceText(ctx, field, value)
@@ -44,6 +47,11 @@ func (t *Tab) Fill(ctx context.Context, target Target, value string) (*Outcome, 
 		}
 		return errors.New("it is not a form field; if it opens one, click it first")
 	})
+}
+
+// opensList reports whether a field is the read-only input in which a custom select shows its choice.
+func opensList(field dom.Field) bool {
+	return field.Kind == dom.TextField && field.Role == "combobox" && field.ReadOnly
 }
 
 func parseChecked(value string) (bool, error) {
@@ -93,7 +101,7 @@ func (t *Tab) edit(ctx context.Context, target Target, value string, change func
 			switch {
 			case field.Disabled && field.Kind != dom.ToggleField:
 				return &ObstacleError{Problem: "disabled"}
-			case field.ReadOnly:
+			case field.ReadOnly && !opensList(field):
 				return fmt.Errorf("%w; if it opens a picker, click it", ErrReadOnly)
 			}
 			return change(ctx, u, field)
@@ -106,6 +114,7 @@ type readBack struct {
 	Same        bool   `json:"same"`
 	Empty       bool   `json:"empty"`
 	Cut         bool   `json:"cut"`
+	Partial     bool   `json:"partial"`
 	Reformatted bool   `json:"reformatted"`
 	Consumed    bool   `json:"consumed"`
 	Unchanged   bool   `json:"unchanged"`
@@ -225,6 +234,8 @@ func (u *turn) verifyValue(field dom.Field, text string) {
 		value := quote(shorten(u.tab.browser.secrets.String(got.Value), 200))
 		switch {
 		case got.Same:
+		case got.Partial:
+			u.note("the editor draws only part of its text, and that part matches")
 		case got.Empty && got.Consumed:
 			u.note("the page took the text out of the field, which is empty again")
 		case got.Cut && !got.Unchanged || got.Cut && field.MaxLength > 0:

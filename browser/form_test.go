@@ -32,12 +32,16 @@ func TestFillTellsWhatThePageDidWithTheValue(t *testing.T) {
 	s := show(t, `<input id=short maxlength=4><input id=upper oninput="this.value = this.value.toUpperCase()">
 		<input id=late oninput="setTimeout(() => this.value = '', 100)"><input id=fixed value=x oninput="this.value = 'x'">
 		<input id=mask onkeydown="/^\d$/.test(event.key) && seen.push(event.key)" oninput="this.value = seen.join('-')">
+		<input id=slots value=12 oninput="this.value = this.value.replace(/\D/g, '').padEnd(2, '_')">
+		<div style="height:9px;overflow:auto"><div id=code contenteditable oninput="setTimeout(() => this.textContent = 'end')">old</div></div>
 		<div><input id=tags oninput="if (this.value.endsWith(',')) { this.before(this.value); this.value = '' }"></div>`)
 	s.ok(s.Fill(s.ctx, css("#short"), "abcdef")).says(`cut the value after 4 of 6 characters: "abcd"`)
 	s.ok(s.Fill(s.ctx, css("#upper"), "abc")).says(`reformatted the value as "ABC"`)
 	s.fails(s.Fill(s.ctx, css("#late"), "abc")).is(browser.ErrRejected)
 	s.fails(s.Fill(s.ctx, css("#fixed"), "abc")).is(browser.ErrRejected).says(`holds "x"`)
 	s.ok(s.Fill(s.ctx, css("#mask"), "472")).says("4-7-2")
+	s.fails(s.Fill(s.ctx, css("#slots"), "abc")).is(browser.ErrRejected)
+	s.ok(s.Fill(s.ctx, css("#code"), "top\nmiddle\nend")).says("draws only part")
 	s.ok(s.Fill(s.ctx, css("#tags"), "red,")).says("took the text out")
 	s.expect("tags.parentNode.textContent", "red,")
 }
@@ -95,6 +99,9 @@ func TestSelect(t *testing.T) {
 	s.fails(s.Fill(s.ctx, css("#stuck"), "Large")).is(browser.ErrRejected)
 	s.ok(s.Fill(s.ctx, css("#combo"), "Pea"))
 	s.expect("combo.textContent", "Pea")
+	s.js(`combo.outerHTML = '<input id=combo role=combobox readonly onclick="list.hidden = false">'`)
+	s.ok(s.Fill(s.ctx, css("#combo"), "Pear"))
+	s.expect("combo.textContent", "Pear")
 }
 
 func TestSetChecked(t *testing.T) {

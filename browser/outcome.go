@@ -50,7 +50,11 @@ func (o *Outcome) stayed() bool {
 	return o.Navigation == nil || o.Navigation.SameDocument || o.Navigation.Stayed
 }
 
-func (o *Outcome) unchanged() bool { return o.Changes != nil && (o.Changes.Empty() || o.Earlier) }
+// unchanged reports whether the page reads as before, but for the focus.
+func (o *Outcome) unchanged() bool {
+	c := o.Changes
+	return c != nil && (o.Earlier || len(c.Lines) == 0 && c.Title == nil && c.Fresh == nil && c.Cut == 0)
+}
 
 // uneventful reports whether the page is known to have done nothing at all.
 func (o *Outcome) uneventful() bool {
@@ -118,6 +122,8 @@ func (o *Outcome) String() string {
 		say("%v", o.Page)
 	case o.Earlier:
 		say("this call changed nothing in the snapshot; earlier changes:\n%v", o.Changes)
+	case o.unchanged() && o.Changes.Focus != nil && len(lines) == named:
+		say("nothing changed but the focus, now on %v", o.Changes.Focus)
 	case o.Changes != nil && !o.Changes.Empty():
 		say("%v", o.Changes)
 	case o.Changes != nil && len(lines) == named:

@@ -154,7 +154,9 @@ func TestDrags(t *testing.T) {
 	for name, script := range map[string]string{
 		"html":  `for (const li of list.children) li.draggable = true; ondragstart = e => held = e.target; ondragover = e => e.preventDefault(); ondrop = place`,
 		"mouse": `onmousedown = e => held = e.target; onmouseup = place`,
-		"live":  `for (const li of list.children) li.draggable = true; ondragstart = e => held = e.target; list.ondragover = e => { e.preventDefault(); place(e) }`,
+		"swap": `for (const li of list.children) li.draggable = true; ondragstart = e => held = e.target; list.ondragenter = list.ondragover = e => {
+			e.preventDefault(); const li = e.target.closest("li"); if (li != held) li[held.compareDocumentPosition(li) & 4 ? "after" : "before"](held) }`,
+		"live": `for (const li of list.children) li.draggable = true; ondragstart = e => held = e.target; list.ondragover = e => { e.preventDefault(); place(e) }`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

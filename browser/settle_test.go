@@ -30,8 +30,10 @@ func TestAnActionWaitsForWhatItCaused(t *testing.T) {
 		"a few frames":                `for (let i = 0; i < 8; i++) await new Promise(requestAnimationFrame); done()`,
 		"a scheduler's message":       `const c = new MessageChannel; c.port1.onmessage = () => setTimeout(done, 200); c.port2.postMessage(1)`,
 		"an animation":                `out.textContent = "…"; await out.animate({opacity: [0, 1]}, 400).finished; done()`,
-		"a new frame":                 `document.body.append(Object.assign(document.createElement("iframe"), {src: "{{other}}/slow?for=200ms&say=Finished"}))`,
-		"a late navigation":           `await sleep(100); location = "{{other}}/slow?for=300ms&say=Finished"`,
+		"a component's animation": `const root = out.attachShadow({mode: "open"}); out.title = "open"; root.innerHTML = "<p>…</p>";
+			await root.firstChild.animate({opacity: [0, 1]}, 400).finished; root.innerHTML = "Finished"`,
+		"a new frame":       `document.body.append(Object.assign(document.createElement("iframe"), {src: "{{other}}/slow?for=200ms&say=Finished"}))`,
+		"a late navigation": `await sleep(100); location = "{{other}}/slow?for=300ms&say=Finished"`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -69,6 +69,21 @@ func describe(ctx context.Context, e dom.Element) (*a11y.Node, error) {
 	return nodes[0], nil
 }
 
+// brief returns just enough of a node to tell which it is. It passes nil on.
+func brief(n *a11y.Node) *a11y.Node {
+	if n == nil {
+		return nil
+	}
+	short := *n
+	short.Name, short.States, short.Children, short.Attrs = shorten(n.Name, 100), nil, nil, nil
+	for _, attr := range n.Attrs {
+		if attr.Key == "hint" || attr.Key == "tag" || attr.Key == "id" {
+			short.Attrs = append(short.Attrs, attr)
+		}
+	}
+	return &short
+}
+
 var errNoTarget = errors.New("no target was given")
 
 // patience is how long an action waits for its target to appear and be reachable.

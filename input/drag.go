@@ -80,7 +80,12 @@ func Down(ctx context.Context, p *cdp.Page, at Point, opts *ClickOptions) error 
 
 // Move moves the pointer to a point. While a button is down it travels there in
 // steps and drags, by mouse events or by HTML drag-and-drop as the page chooses.
-func Move(ctx context.Context, p *cdp.Page, to Point) error {
+func Move(ctx context.Context, p *cdp.Page, to Point) error { return move(ctx, p, to, 4) }
+
+// Jump is Move in one step, which passes over nothing on the way.
+func Jump(ctx context.Context, p *cdp.Page, to Point) error { return move(ctx, p, to, 1) }
+
+func move(ctx context.Context, p *cdp.Page, to Point, mostSteps float64) error {
 	if err := ready(ctx, to); err != nil {
 		return err
 	}
@@ -89,7 +94,7 @@ func Move(ctx context.Context, p *cdp.Page, to Point) error {
 	from, held := Position(p)
 	steps := 1.0
 	if held {
-		steps = min(max(math.Ceil(math.Hypot(to.X-from.X, to.Y-from.Y)/40), 1), 4)
+		steps = min(max(math.Ceil(math.Hypot(to.X-from.X, to.Y-from.Y)/40), 1), mostSteps)
 	}
 	for step := 1.0; step <= steps; step++ {
 		at := Point{X: from.X + (to.X-from.X)*step/steps, Y: from.Y + (to.Y-from.Y)*step/steps}

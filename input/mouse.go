@@ -140,7 +140,8 @@ func Wheel(ctx context.Context, p *cdp.Page, at, by Point, modifiers Modifiers) 
 		return err
 	}
 	defer p.Wake()()
-	return p.Call(ctx, protocol.DispatchMouseEvent.Method, protocol.DispatchMouseEventParams{
-		Type: protocol.DispatchMouseEventTypeMouseWheel, X: at.X, Y: at.Y, DeltaX: by.X, DeltaY: by.Y, Modifiers: int64(modifiers),
+	// Chrome wants both deltas, and cdproto's struct leaves out one that is zero.
+	return p.Call(ctx, protocol.DispatchMouseEvent.Method, map[string]any{
+		"type": protocol.DispatchMouseEventTypeMouseWheel, "x": at.X, "y": at.Y, "deltaX": by.X, "deltaY": by.Y, "modifiers": modifiers,
 	}, nil)
 }

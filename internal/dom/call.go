@@ -167,7 +167,7 @@ func scriptError(details *runtime.ExceptionDetails) error {
 		return ErrElementGone
 	case "Refusal":
 		text, _, _ = strings.Cut(text, "\n    at ")
-		return Refusal(strings.TrimPrefix(text, "Error: "))
+		return Refusal(strings.TrimPrefix(text, "Refusal: "))
 	}
 	return fmt.Errorf("page script: %s", text)
 }

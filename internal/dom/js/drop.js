@@ -35,12 +35,15 @@ function aimDrop(element, edge) {
   return elementUnder(point()) ? { point: point(), scrolled: true, offset: visualOffset() } : { problem: 'out of reach' };
 }
 
-/** Whether a list has already moved the dragged item to its place, so that moving on would undo it. */
-api.holdsPlace = (/** @type {number} */ id, /** @type {number} */ draggedId, /** @type {string} */ edge) => {
+/** Where a list has put the dragged item: 'placed' as asked, 'beside' in the same list, or ''. */
+api.standing = (/** @type {number} */ id, /** @type {number} */ draggedId, /** @type {string} */ edge) => {
   const destination = elementOf(id), dragged = elementsById.get(draggedId)?.deref();
-  if (!dragged || !isAttached(dragged)) return false;
-  if (!edge) return rendersInside(dragged, destination);
+  if (!dragged || !isAttached(dragged)) return '';
+  if (!edge) return rendersInside(dragged, destination) ? 'placed' : '';
+  // Either may be a handle or a title within its item.
   const item = closest(destination, at => rendersInside(dragged, parentOf(at) ?? at));
-  const neighbour = edge === 'before' ? item?.previousElementSibling : item?.nextElementSibling;
-  return !!neighbour && rendersInside(dragged, neighbour) && !/absolute|fixed/.test(getComputedStyle(neighbour).position);
+  const own = item && closest(dragged, at => parentOf(at) === parentOf(item));
+  if (!item || !own || own === item || /absolute|fixed/.test(getComputedStyle(own).position)) return '';
+  if (own === (edge === 'before' ? item.previousElementSibling : item.nextElementSibling)) return 'placed';
+  return item === destination || own === dragged ? 'beside' : '';
 };

@@ -141,7 +141,9 @@ api.readBack = async (/** @type {number} */ id, /** @type {string} */ wanted) =>
   const [firstWord] = want.match(/[\p{L}\p{N}]+/u) ?? [];
   const mentions = (/** @type {string} */ text) => (firstWord ? text.split(firstWord).length : 0);
   return {
-    same: got === want, empty: got === '', cut: got !== '' && want.startsWith(got),
+    same: got === want, empty: got === '' || (core(got) === '' && core(want) !== ''),
+    partial: rich && got !== '' && want.includes(got) && !!closest(field, at => at !== pageScroller() && scrollsAlong(at, true)),
+    cut: got !== '' && want.startsWith(got),
     reformatted: core(want) !== '' && core(got).includes(core(want)),
     // A tag box empties itself, and shows the text beside it.
     consumed: !rich && mentions(textAround(field)) > mentions(before?.around ?? ''),

@@ -26,7 +26,10 @@ class Activity {
     this.began = performance.now();
     this.target = target;
     this.attributes = this.readAttributes();
-    this.roots = new Set([document, ...(target ? [rootOf(target)] : [])]);
+    // Neither mutations nor animations show through a shadow root, so those near the action are watched too.
+    /** @type {Set<Document | ShadowRoot>} */
+    this.roots = new Set([document]);
+    closest(target, at => void this.roots.add(rootOf(at)));
     this.oldAnimations = new WeakSet(this.animations());
     /** @type {WeakSet<Node>} */
     this.touched = new WeakSet();
@@ -38,9 +41,15 @@ class Activity {
     this.busyFrames = 0;
 
     this.observer = new MutationObserver(records => this.mutated(records));
-    for (const root of this.roots) this.observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+    for (const root of this.roots) this.watch(root);
     addEventListener('scroll', this, true);
     this.expiry = setTimeout(() => this.stop(), 60_000);
+  }
+
+  /** @param {Document | ShadowRoot} root */
+  watch(root) {
+    this.roots.add(root);
+    this.observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
   }
 
   handleEvent() {
@@ -58,6 +67,10 @@ class Activity {
       // A clock redraws the same element, and so stirs the page only once.
       this.stirred ||= !this.touched.has(element) && this.busyFrames < 20;
       this.touched.add(element);
+      for (const node of addedNodes.length < 4 ? [element, ...addedNodes] : []) {
+        const root = node instanceof Element && shadowOf(node);
+        if (root && !this.roots.has(root) && this.roots.size < 100) this.watch(root);
+      }
       const region = Element.prototype.closest.call(element, announcers);
       if (region) speakers.add(region);
       else if (addedNodes.length < 4) {
