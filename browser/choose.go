@@ -147,7 +147,7 @@ func (u *turn) chooseByClicks(ctx context.Context, field dom.Field, options []Op
 			u.note("chose the nearest option, " + quote(node.Name))
 		}
 		if err := u.clickUnlessChosen(ctx, query, node); err != nil {
-			return err
+			return fmt.Errorf("the option %s: %w", quote(node.Name), err)
 		}
 	}
 	return nil

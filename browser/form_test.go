@@ -99,7 +99,7 @@ func TestSelect(t *testing.T) {
 	s.fails(s.Fill(s.ctx, css("#stuck"), "Large")).is(browser.ErrRejected)
 	s.ok(s.Fill(s.ctx, css("#combo"), "Pea"))
 	s.expect("combo.textContent", "Pea")
-	s.js(`combo.outerHTML = '<input id=combo role=combobox readonly onclick="list.hidden = false">'`)
+	s.js(`combo.outerHTML = '<input id=combo role=combobox readonly onclick="window.list.hidden = false">'`)
 	s.ok(s.Fill(s.ctx, css("#combo"), "Pear"))
 	s.expect("combo.textContent", "Pear")
 }
