@@ -83,10 +83,20 @@ func foldName(n *Node, children []*Node) []*Node {
 			break
 		}
 		n.traits |= derived
-		if (isText(first) || isPlain(first, "image") || isPlain(first, "heading")) && len(first.Name) <= maxDerivedName && !n.is(partial) {
-			n.Name, n.label = first.Name, first.Name
-			n.takeAttr("hint")
-			return children[1:]
+		taken := 0
+		for taken < len(children) && !n.is(partial) && textLength(children[:taken+1]) <= maxDerivedName {
+			if c := children[taken]; !isPlain(c, RoleText) && !isPlain(c, "image") && !isPlain(c, "heading") {
+				break
+			}
+			taken++
+		}
+		if name := strings.TrimSpace(joinNames(children[:taken], " ")); name != "" {
+			// The rest of the text may tick, and is held to as a row is.
+			n.Name, n.label = name, first.Name
+			if bareWords(name) != "" {
+				n.takeAttr("hint")
+			}
+			return children[taken:]
 		}
 	case isControl(n.Role) && n.Role != "combobox" && n.Role != "listbox", n.Role == "image", n.Role == "term", n.Role == "math":
 		for _, c := range children {
@@ -175,9 +185,9 @@ func dissolves(n *Node, children []*Node) bool {
 	case n.Name != "" || n.Interactive || len(n.Attrs) > 0 || n.passed > 0:
 		return false
 	case len(children) == 0:
-		return !n.Has("modal") && !n.Has("busy")
+		return !n.Has("modal") && !n.Has("busy") && !n.Has("droppable")
 	case n.Role == "listitem" || n.Role == "group":
-		if len(children) == 1 && (children[0].Interactive || children[0].Role == RoleText) {
+		if len(children) == 1 && !n.Has("droppable") && (children[0].Interactive || children[0].Role == RoleText) {
 			return true // its states go to the child
 		}
 	}
@@ -210,7 +220,7 @@ func isCard(lines []*Node) bool {
 // inherit passes to its children what a dissolved node knew.
 func inherit(n *Node, children []*Node) []*Node {
 	if len(children) == 1 {
-		children[0].traits |= n.traits & item
+		children[0].traits = children[0].traits&^item | n.traits&item
 		for _, state := range n.States {
 			children[0].addState(state)
 		}
@@ -257,10 +267,11 @@ func isPlain(n *Node, role string) bool {
 }
 
 // worthPrinting reports whether text is more than the punctuation between
-// links, or the private glyph of an icon font.
-func worthPrinting(text string) bool {
+// links, or the private glyph of an icon font. In a control or a cell,
+// punctuation is content.
+func worthPrinting(text string, isContent bool) bool {
 	return strings.ContainsFunc(text, func(r rune) bool {
-		return r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || !strings.ContainsRune(",.;:|·•()[]、，。", r) && !unicode.In(r, unicode.Co, unicode.Cf, unicode.White_Space)
+		return r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || (isContent || !strings.ContainsRune(`,.;:|·•()[]"/»›、，。`, r)) && !unicode.In(r, unicode.Co, unicode.Cf, unicode.White_Space)
 	})
 }
 

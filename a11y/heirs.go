@@ -41,10 +41,10 @@ func (r *reading) recallRefs(ctx context.Context) error {
 		}
 		refs.Lock()
 		for _, c := range list {
-			if !gone[c.owner] || !gone[c.outer] {
-				continue
-			}
-			if ref := refs.Move(dom.Element{Doc: d, ID: c.owner}, c.heir.element); ref != nil {
+			owner := dom.Element{Doc: d, ID: c.owner}
+			if ref := refs.Of(owner); ref != nil && !gone[c.owner] {
+				ref.Memo.lastID = r.lastIDs[d] // the two exist side by side, so neither is the other's heir
+			} else if gone[c.outer] && refs.Move(owner, c.heir.element) != nil {
 				c.heir.Ref, ref.Memo = formatRef(ref.Number), r.memoOf(c.heir)
 			}
 		}
@@ -96,8 +96,15 @@ func (r *reading) match(refs *dom.Refs[shown], sweepAt int) (claims map[*dom.Doc
 			continue
 		}
 		n.Ref, ref.Memo.lastID = formatRef(ref.Number), r.lastIDs[n.element.Doc]
-		if ref.Memo.id.shared == 0 {
-			ref.Memo.place = n.place
+		switch memo := &ref.Memo; {
+		case memo.place == nil:
+			// It was shown alone, and this is the first sight of its surroundings.
+			if !memo.renamed(n, false) {
+				r.identify()
+				*memo = r.memoOf(n)
+			}
+		case memo.id.shared == 0:
+			memo.place = n.place
 		}
 	}
 	claims, doubts = map[*dom.Doc][]claim{}, map[*dom.Doc][]int{}

@@ -77,10 +77,12 @@ func (c *census) assignRows(nodes []*Node, row *Node, around identity) {
 		ownRow, id := row, around
 		if text, ok := textOfRow(n); ok {
 			ownRow, id = n, identity{row: text, firm: n.Role != "group" && n.Role != "generic"}
+			// What is named by its text is held to all of it, even if it is the only one.
+			id.namesakes = n.is(derived) && n.Interactive
 		} else if n.is(header) || n.Role == "iframe" || isDialog(n.Role) {
 			ownRow, id = nil, identity{}
 		}
-		c.assignRows(n.Children, ownRow, id)
+		c.assignRows(n.Children, ownRow, identity{row: id.row, firm: id.firm})
 		if ownRow == nil && caption != nil && n.Interactive && n.Role != "link" {
 			ownRow, id.row = caption, newRowText(caption.Name)
 		}
@@ -98,13 +100,15 @@ func (c *census) assignRows(nodes []*Node, row *Node, around identity) {
 func textOfRow(n *Node) (rowText, bool) {
 	const maxLines, maxQuestionLines, maxLength = 60, 8, 400
 	switch {
-	case n.is(header), len(n.Children) == 0 && n.Role != "row":
+	case n.is(header), len(n.Children) == 0 && !n.is(derived):
+		return rowText{}, false
+	case n.Role == "combobox", n.Role == "listbox", n.is(editable):
 		return rowText{}, false
 	case isDialog(n.Role):
 		if len(n.Children) > maxQuestionLines || slices.ContainsFunc(n.Children, func(c *Node) bool { return len(c.Children) > 4 }) {
 			return rowText{}, false
 		}
-	case n.Role != "row" && n.Role != "listitem" && n.Role != "article" && n.Role != "group" && n.Role != "treeitem" && n.Role != "clickable" && !n.is(repeated):
+	case n.Role != "row" && n.Role != "listitem" && n.Role != "article" && n.Role != "group" && !n.Interactive && !n.is(repeated):
 		return rowText{}, false
 	}
 	text, lines, about := []byte(n.Name), 0, n.Name != "" && n.Role != "group"

@@ -32,7 +32,7 @@ func (n *Node) appendLine(b []byte) []byte {
 		value := a.Value
 		if !n.is(whole) {
 			if value = shorten(value, maxValue); a.Key == "href" {
-				value = shortAddress(value, n.Name)
+				value = shortAddress(value)
 			}
 		}
 		if value == "" {
@@ -58,12 +58,20 @@ func isCount(a Attr) bool {
 }
 
 // shortAddress returns as much of a link's address as is worth its tokens.
-func shortAddress(address, name string) string {
+func shortAddress(address string) string {
 	if address == "#" || strings.HasPrefix(address, "javascript:") {
 		return ""
 	}
-	_ = name
-	return shorten(address, maxAddress)
+	if len(address) <= maxAddress {
+		return address
+	}
+	// Half an address leads nowhere, so keep only the parts that fit whole.
+	site := len(originOf(address))
+	end := max(strings.LastIndexAny(address[:maxAddress], "/?#"), site)
+	if end == 0 || end >= len(address) {
+		return shorten(address, max(maxAddress, site))
+	}
+	return address[:end+1] + "…"
 }
 
 // shorten cuts text to a number of characters, the last of which is then "…".

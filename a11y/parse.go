@@ -39,6 +39,7 @@ type opened struct {
 	first         int // of its children in parser.nodes
 	passed, items int // the parser's counts when it opened
 	labels        string
+	editing       bool // it is within an editable region
 }
 
 func parse(records string, d *dom.Doc, secrets *redact.Set) *document {
@@ -80,10 +81,10 @@ func parse(records string, d *dom.Doc, secrets *redact.Set) *document {
 }
 
 func (p *parser) addText(text string, offScreen bool) {
-	if !worthPrinting(text) {
+	top := p.open[len(p.open)-1]
+	if !worthPrinting(text, top.node != nil && (top.node.Interactive || isCell(top.node.Role)) || top.editing) {
 		return
 	}
-	top := p.open[len(p.open)-1]
 	// The page breaks up long text, not knowing the secrets that only Go knows.
 	if len(p.nodes) > top.first {
 		if last := p.nodes[len(p.nodes)-1]; last.Role == RoleText && len(last.Name) >= 500 {
@@ -110,6 +111,7 @@ func (p *parser) enter(record string) *Node {
 		o.node = p.node(traits, id, record)
 		o.node.place = o.place
 	}
+	o.editing = traits&editable != 0 || p.open[len(p.open)-1].editing
 	p.open = append(p.open, o)
 	return o.node
 }

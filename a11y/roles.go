@@ -26,11 +26,11 @@ func needsRef(n *Node) bool {
 	switch {
 	case n.is(option):
 		return false
-	case n.Interactive, n.is(asked), n.Attr("scroll") != "", n.Attr("outside") != "", n.Attr("more") != "":
+	case n.Interactive, n.is(asked), n.Attr("scroll") != "", n.Attr("outside") != "", n.Attr("more") != "", n.Has("droppable"):
 		return true
 	}
 	switch n.Role {
-	case RoleText, "listitem", "list", "group", "generic", "paragraph", "figure", "blockquote", "cell":
+	case RoleText, "listitem", "list", "group", "generic", "paragraph", "figure", "blockquote", "cell", "note", "term", "math":
 		return false
 	case "heading":
 		return n.Name != ""

@@ -180,7 +180,7 @@ func (f *filter) copy(kept []*Node, n *Node) []*Node {
 func (f *filter) keepControls(kept, nodes []*Node) []*Node {
 	for _, n := range nodes {
 		isRow := n.Role == "row" || n.Role == "listitem" || n.Role == "group" || n.Role == "article" || n.Role == "radiogroup" || isDialog(n.Role)
-		stays := n.Interactive || n.source() == f.root || n.Attr("scroll") != "" || n.Role == "canvas" || n.Has("unreadable")
+		stays := n.Interactive || n.source() == f.root || n.Attr("scroll") != "" || n.Role == "canvas" || n.Has("unreadable") || n.Has("droppable")
 		if !isRow && !stays {
 			kept = f.keepControls(kept, n.Children)
 			continue

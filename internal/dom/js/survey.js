@@ -6,23 +6,34 @@
  */
 const clickListeners = new WeakSet();
 
-/** Whether an element reads the same with a listener as without. @param {Element} element */
+/**
+ * The elements that listen for a drop.
+ * @type {WeakSet<Element>}
+ */
+const dropListeners = new WeakSet();
+
+const listenersByKind = { click: clickListeners, drop: dropListeners };
+
+/**
+ * Whether an element reads the same with a listener as without.
+ * @param {Element} element
+ */
 const listenerIsMoot = element => !isAttached(element) || is(element, 'a[href],button,input,select,textarea,summary,html,body');
 
 api.document = () => document;
 
 // Answers each element's id, negated if no snapshot is the worse for not having known.
-api.noteListeners = (/** @type {Node[]} */ ...nodes) =>
+api.noteListeners = (/** @type {'click' | 'drop'} */ kind, /** @type {Node[]} */ ...nodes) =>
   nodes.map(node => {
     if (!(node instanceof Element)) return 0;
-    clickListeners.add(node);
+    listenersByKind[kind].add(node);
     return listenerIsMoot(node) ? -idOf(node) : idOf(node);
   });
 
-api.forgetListeners = (/** @type {number[]} */ ids) =>
+api.forgetListeners = (/** @type {'click' | 'drop'} */ kind, /** @type {number[]} */ ids) =>
   ids.filter(id => {
     const element = elementsById.get(id)?.deref();
-    return element && clickListeners.delete(element) && !listenerIsMoot(element);
+    return element && listenersByKind[kind].delete(element) && !listenerIsMoot(element);
   }).length > 0;
 
 // Answers 1 for each root that is new.

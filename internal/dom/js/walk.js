@@ -17,9 +17,12 @@ const maxItemHeight = 400;
 /** Text is broken into runs of about this length, each of which is on screen or not. */
 const maxRunLength = 1000;
 const maxOptions = 2000;
+/** A folded panel often keeps a few pixels of padding, through which nothing can be read. */
+const minWindowHeight = 10;
 
 /** Elements whose children are not part of the page. */
 const leafTags = wordSet('audio canvas embed frame iframe img input meter progress select textarea video');
+const shapeTags = wordSet('circle ellipse line path polygon polyline rect use');
 const undrawnTags = wordSet('clipPath defs head link marker mask meta noscript pattern script style symbol template title');
 
 /** An element whose children are being walked. */
@@ -46,8 +49,9 @@ class WalkLevel {
     this.small = false;
     this.pointer = false;
     this.delegates = false;
-    /** How its text reads: 0 until known, then 1 as usual, 2 with its line breaks, 3 as a secret. */
-    this.textKind = 0;
+    // How its text reads, once that has been asked.
+    this.secret = /** @type {boolean | null} */ (null);
+    this.keepsLines = /** @type {boolean | null} */ (null);
     /** @type {boolean} */
     this.scanned = parent !== null && parent.scanned;
     /** @type {boolean} */
@@ -110,7 +114,7 @@ class PageWalk {
    */
   enter(element, parent) {
     const tag = tagOf(element);
-    if (undrawnTags.has(tag)) return null;
+    if (undrawnTags.has(tag) || (parent.inControl && shapeTags.has(tag) && !clickListeners.has(element))) return null;
     const visible = hasVisibleBox(element);
     if (tag === 'br') return visible ? this.endRun() : null;
     const style = getComputedStyle(element), display = style.display;
@@ -133,7 +137,7 @@ class PageWalk {
     } else {
       box = this.place(level, parent, style, inline);
     }
-    const mayPass = level.sight === 0 && !level.small && this.budget <= 0 && !boxless && (!inline || (tag === 'a' && !parent.small));
+    const mayPass = level.sight === 0 && !level.small && this.budget <= 0 && !boxless && (!inline || tag === 'a');
     if (mayPass && this.passOver(level, tag, box)) return null;
 
     let states = '', attrs = '';
@@ -185,7 +189,7 @@ class PageWalk {
       within = !empty && boxWithin(box, level.clip);
     }
     level.sight = level.faded ? 0 : within ? 1 : boxMeets(box, level.clip) ? -1 : 0;
-    level.small = parent.small || (level.sight !== 0 && !empty && box.bottom - box.top <= maxItemHeight && scrollHeightOf(element) <= maxItemHeight);
+    level.small = box.bottom - box.top <= maxItemHeight && (parent.small || (level.sight !== 0 && !empty && scrollHeightOf(element) <= maxItemHeight));
     return box;
   }
 
@@ -197,7 +201,7 @@ class PageWalk {
    */
   passOver(level, tag, box) {
     const { element } = level;
-    if (this.aroundKept.has(element) || tag === 'tbody' || (box && spillsInto(element, box, level.clip))) return false;
+    if (this.aroundKept.has(element) || /^t(head|body|foot)$/.test(tag) || (box && spillsInto(element, box, level.clip))) return false;
     if (!level.scanned) findStrays(element, this.view, this.strays);
     level.scanned = true;
     if (this.strays.has(element)) return false;
@@ -229,6 +233,7 @@ class PageWalk {
     const unseen = unseenOf(level.element, true, true, style);
     if (!unseen) return '';
     if (level.sight === 1) level.sight = -1;
+    if (down !== 'visible' && box.bottom - box.top < minWindowHeight) level.clip = emptyClip;
     if (scrollHeightOf(level.element) > maxItemHeight || scrollWidthOf(level.element) > 10 * maxItemHeight) level.small = false;
     /** @type {(overflow: string) => boolean} */
     const scrolls = overflow => overflow === 'auto' || overflow === 'scroll';
@@ -269,15 +274,19 @@ class PageWalk {
     } else {
       level.pointer = style.cursor === 'pointer';
       const own = level.pointer && (!parent.pointer || (level.inClickable && declaresPointer(element)));
-      control = invitesClicks(element, role, attrs ? 0 : kinds, own) || (parent.delegates && level.block && tag !== 'p' && isRepeated(element));
+      const invites = invitesClicks(element, role, attrs ? 0 : kinds, own);
+      // A listener on a whole section of the page is there for the things in it.
+      const section = invites && !own && box !== null && box.bottom - box.top > maxItemHeight && firstElementOf(element) !== null;
+      control = (invites && !section) || (parent.delegates && level.block && tag !== 'p' && isRepeated(element));
       if (control) level.inClickable = true;
-      level.delegates = (control && !level.pointer && !parent.delegates) || (parent.delegates && !control && /^([ou]l|table|tbody)$/.test(tag));
+      level.delegates = (invites && !level.pointer) || (parent.delegates && !control && /^([ou]l|table|tbody)$/.test(tag));
     }
     if (element === this.keep) {
       flags |= recordFlag.kept;
       this.budget = this.allowance;
     }
     if (kinds & attrKind.inert) states += ' inert';
+    if (level.block && takesDrops(element)) states += ' droppable';
     let muted = mutedRoles.has(role);
     if (muted) {
       const dragged = (kinds & attrKind.draggable) !== 0 && attr(element, 'draggable') === 'true';
@@ -305,7 +314,7 @@ class PageWalk {
     const name = !isItem || kinds & attrKind.naming ? nameOf(element, isItem ? 'generic' : role) : '';
     attrs = recordAttrs(element, tag, role, name) + attrs;
     if (control) flags |= recordFlag.control;
-    if (control && !name && !showsWords(element)) attrs += recordAttr('hint', hintOf(element));
+    if (control && !name && (controlRoles.has(role) && role !== 'clickable' || !showsWords(element))) attrs += recordAttr('hint', hintOf(element));
     if ((role === 'dialog' || role === 'alertdialog') && is(element, ':modal, [aria-modal=true]')) flags |= recordFlag.modal;
     if (role === 'iframe' && box) attrs += recordAttr('window', frameWindow(element, box, level.clip));
     const editable = role === 'textbox' || role === 'searchbox' || (role === 'combobox' && isEditingHost(element));
@@ -356,14 +365,15 @@ class PageWalk {
    */
   addText(node, level) {
     if (!level.visible || !level.style) return;
-    const text = node.data;
-    if (!/\S/.test(text)) {
-      if (this.run) this.run += text.includes('\n') && this.runKeepsLines ? text : ' ';
-      return;
+    let text = node.data;
+    const blank = !/\S/.test(text);
+    if (blank && !this.run) return;
+    if (text.includes('\n')) {
+      if ((level.keepsLines ??= level.style.whiteSpaceCollapse !== 'collapse')) this.runKeepsLines = true;
+      else text = blank ? ' ' : text.replaceAll('\n', ' ');
     }
-    level.textKind ||= showsSecretText(level.element, level.style) ? 3 : 1;
-    if (level.textKind === 3) return this.addPiece(node, 0, text.length, ` ${secretMask} `, level);
-    if (!this.runKeepsLines && text.includes('\n') && level.style.whiteSpaceCollapse !== 'collapse') this.runKeepsLines = true;
+    if (blank) return void (this.run += text);
+    if ((level.secret ??= showsSecretText(level.element, level.style))) return this.addPiece(node, 0, text.length, ` ${secretMask} `, level);
     if (text.length <= maxRunLength) return this.addPiece(node, 0, text.length, text, level);
     // A secret must not be split, or it would not be recognised.
     const clean = scrub(text);
@@ -411,29 +421,6 @@ class PageWalk {
     return null;
   }
 }
-
-const previousElementOf = getter(Element.prototype, 'previousElementSibling');
-
-/**
- * Whether an element stands beside another of its kind: the same tag, and a class in common or none at all.
- * @param {Element} element
- */
-function isRepeated(element) {
-  const tag = tagOf(element);
-  /** @type {(element: Element) => string} */
-  const kindOf = element => /\S+/.exec(attr(element, 'class') ?? '')?.[0] ?? '';
-  /** @type {(other: Element | null) => boolean} */
-  const alike = other => other !== null && tagOf(other) === tag && (kindOf(other) === kindOf(element) || [other, element].every(one => !kindOf(one) || classStatesOf(kindOf(one)).length));
-  const before = previousElementOf(element), after = nextElementOf(element);
-  // Cards may have a divider between them.
-  return alike(after) || alike(before) || (after !== null && tagOf(after) === 'hr' && alike(nextElementOf(after))) || (before !== null && tagOf(before) === 'hr' && alike(previousElementOf(before)));
-}
-
-/**
- * Whether an element has text of its own to go by.
- * @param {Element} element
- */
-const showsWords = element => !is(element, 'select, textarea, [contenteditable]') && (childCountOf(element) > 8 || /[\p{L}\p{N}]/u.test(textContentOf(element) ?? ''));
 
 api.walk = (/** @type {WalkOptions} */ options) => {
   const walk = new PageWalk(options), root = document.documentElement;
