@@ -89,8 +89,12 @@ func readContent(ctx context.Context, p *cdp.Page, script string, opts *TextOpti
 	}
 	ctx, cancel := patient(ctx)
 	defer cancel()
+	within, err := elementToRead(ctx, p, o.Ref)
+	if err != nil {
+		return nil, err
+	}
 	secrets, text := dom.Secrets(p), &PageText{Offset: o.Offset}
-	got, err := gather(ctx, p, o.Ref, func(start dom.Element) asker[string] {
+	got, err := gather(ctx, p, within, func(start dom.Element) asker[string] {
 		return func(d *dom.Doc, _ frameSlot) func(context.Context) (portion[string], error) {
 			root := dom.Element{Doc: d}
 			if d == start.Doc {
@@ -121,6 +125,22 @@ func readContent(ctx context.Context, p *cdp.Page, script string, opts *TextOpti
 		text.Next = end
 	}
 	return text, nil
+}
+
+// elementToRead is [Resolve] without its refusal of an element whose text has
+// changed, which is often the reason to read it. With no ref it is zero.
+func elementToRead(ctx context.Context, p *cdp.Page, ref string) (dom.Element, error) {
+	if ref == "" {
+		return dom.Element{}, nil
+	}
+	if e, err := elementOf(p, ref); err == nil && e.Call(ctx, nil, "details") == nil {
+		return e, nil
+	}
+	n, err := Resolve(ctx, p, ref, nil) // it may have an heir
+	if err != nil {
+		return dom.Element{}, err
+	}
+	return n.element, nil
 }
 
 // pageOfText returns up to limit characters, and ends after a line or word if one is near.

@@ -216,8 +216,11 @@ func scoreOf(c *candidate, terms []*term) float64 {
 	// Among equals: a name that says no more than was asked, a control, and what is in view.
 	score *= score
 	score *= 1 + 0.3*min(1, float64(named+1)/float64(len(c.name)))*min(1, float64(named))
+	last := terms[len(terms)-1]
 	if c.Interactive {
 		score *= 1.15
+	} else if last.roles != nil && worths[len(terms)-1] == 0 {
+		score *= 0.6 // words about the thing that was asked for, and not the thing
 	}
 	if !c.OffScreen {
 		score *= 1.02

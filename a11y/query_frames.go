@@ -34,39 +34,24 @@ type frameSlot struct {
 // answer. The slot is zero for the first document. It may be called twice.
 type asker[T any] func(d *dom.Doc, slot frameSlot) func(context.Context) (portion[T], error)
 
-// gather asks the element that has a ref, or the main document if there is no
-// ref, and then the frames within. ask gets the element's id, or 0.
-func gather[T any](ctx context.Context, p *cdp.Page, ref string, ask func(start dom.Element) asker[T]) (portion[T], error) {
+// gather asks a document, and then the frames that it names. It starts at the
+// document of an element, or at the main one if that is zero.
+func gather[T any](ctx context.Context, p *cdp.Page, within dom.Element, ask func(start dom.Element) asker[T]) (got portion[T], err error) {
 	const mostTries = 5
 	for try := 1; ; try++ {
-		start, err := startOf(ctx, p, ref)
-		if err != nil {
-			return portion[T]{}, err
+		start := within
+		if within.Doc == nil {
+			if start.Doc, err = dom.Main(ctx, p); err != nil {
+				return got, err
+			}
 		}
-		got, err := gatherFrom(ctx, start.Doc, frameSlot{}, true, ask(start))
-		if err == nil {
+		if got, err = gatherFrom(ctx, start.Doc, frameSlot{}, true, ask(start)); err == nil {
 			err = context.Cause(ctx) // frames were given up for this, and are not at fault
 		}
-		if !errors.Is(err, dom.ErrDocumentGone) || try == mostTries {
+		if !errors.Is(err, dom.ErrDocumentGone) || within.Doc != nil || try == mostTries {
 			return got, err
 		}
 	}
-}
-
-func startOf(ctx context.Context, p *cdp.Page, ref string) (dom.Element, error) {
-	if ref == "" {
-		d, err := dom.Main(ctx, p)
-		return dom.Element{Doc: d}, err
-	}
-	// What a container holds may have changed; that is why it is being read.
-	n, err := Resolve(ctx, p, ref, nil)
-	if changed, ok := errors.AsType[*ChangedError](err); ok && changed.Row == "" && !isControl(changed.Node.Role) {
-		n, err = changed.Node, nil
-	}
-	if err != nil {
-		return dom.Element{}, err
-	}
-	return n.element, nil
 }
 
 func gatherFrom[T any](ctx context.Context, d *dom.Doc, slot frameSlot, outermost bool, ask asker[T]) (got portion[T], err error) {

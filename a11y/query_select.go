@@ -94,8 +94,16 @@ func hitsOf(ctx context.Context, p *cdp.Page, q Query, base queryPlace) (portion
 			return portion[hit]{}, err
 		}
 	}
+	var scope dom.Element
+	if q.Within != "" {
+		n, err := Resolve(ctx, p, q.Within, nil)
+		if err != nil {
+			return portion[hit]{}, err
+		}
+		scope = n.element
+	}
 	base.Audit = len(dom.Secrets(p).Literals()) > 0
-	got, err := gather(ctx, p, q.Within, func(start dom.Element) asker[hit] {
+	got, err := gather(ctx, p, scope, func(start dom.Element) asker[hit] {
 		return func(d *dom.Doc, slot frameSlot) func(context.Context) (portion[hit], error) {
 			place := base
 			place.Scoped, place.Hidden = slot.Scoped, slot.Hidden

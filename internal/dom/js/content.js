@@ -34,7 +34,7 @@ const voidTags = new Set(['area', 'base', 'br', 'col', 'embed', 'hr', 'img', 'in
 /** Their content is code or unparsed markup, in which no field can be recognised. */
 const opaqueTags = new Set(['iframe', 'noembed', 'noframes', 'noscript', 'script', 'style', 'template']);
 /** @type {Record<string, string>} */
-const markupEscapes = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', '\0': '' };
+const markupEscapes = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '\0': '' };
 const attributeListOf = getter(Element.prototype, 'attributes');
 
 /** @type {(text: string) => string} */
@@ -46,7 +46,7 @@ const escapeMarkup = text => text.replace(/[&<>\0]/g, found => markupEscapes[fou
  * @returns {[string, string][]}
  */
 function safeAttributesOf(element) {
-  const hidesChoice = tagOf(element) === 'option' && closest(element, at => secretFieldSet().has(at));
+  const hidesChoice = isSecretOption(element);
   return [...attributeListOf(element)]
     .filter(({ name }) => !(hidesChoice && name.includes('selected')))
     .map(({ name, value }) => [name, safeAttributeOf(element, name, value).replace(/^(data:[^,]*;base64,).{64,}/s, '$1…')]);
@@ -83,12 +83,12 @@ api.pageHTML = (/** @type {number} */ id) => {
       html += node;
     } else if (node instanceof Text) {
       const parent = parentOf(node);
-      const secret = parent && says(node.data) && !is(parent, 'option') && showsSecretText(parent, getComputedStyle(parent));
+      const secret = parent && says(node.data) && !(isSecretOption(parent) && !isChosenSecret(parent)) && showsSecretText(parent, getComputedStyle(parent));
       html += secret ? secretMask : escapeMarkup(scrub(redacted.get(node) ?? node.data));
     } else if (node instanceof ShadowRoot) {
       html += `<template shadowrootmode="${node.mode}">`;
       descend(node, '</template>');
-    } else if (node instanceof Element) {
+    } else if (node instanceof Element && !overlayParts.has(node)) {
       const tag = tagOf(node);
       html += `<${tag}${safeAttributesOf(node).map(([name, value]) => ` ${name}="${escapeMarkup(value).replaceAll('"', '&quot;')}"`).join('')}>`;
       if (frameIds.has(node)) {
@@ -107,7 +107,7 @@ api.pageHTML = (/** @type {number} */ id) => {
 api.details = (/** @type {number} */ id) => {
   const element = elementOf(id);
   const { x, y, width, height } = rectOf(element);
-  const choices = element instanceof HTMLSelectElement ? [...element.options].map(option => scrub(option.label)) : [];
+  const choices = element instanceof HTMLSelectElement && !isChosenSecret(element) ? [...element.options].map(option => scrub(option.label)) : [];
   const attributes = Object.fromEntries(safeAttributesOf(element));
   return { tag: tagOf(element), attributes, box: { x, y, width, height }, secret: isSecret(element), choices };
 };

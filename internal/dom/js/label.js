@@ -1,7 +1,8 @@
 // Which elements label which, and what is remembered for the length of one call.
 
 /**
- * Wraps a computation so that it runs once in each call from Go.
+ * Wraps a computation so that it runs once in each call from Go, and again after the call has
+ * waited, since the page runs meanwhile.
  * @template T
  * @param {() => T} compute
  * @returns {() => T}
@@ -14,6 +15,7 @@ function perEpoch(compute) {
     if (at !== epoch) {
       value = compute();
       at = epoch;
+      queueMicrotask(() => (at = -1));
     }
     return value;
   };

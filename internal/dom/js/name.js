@@ -26,7 +26,7 @@ const maxNameNodes = 2000;
  */
 
 /** The latest name, since namedFromContent is asked right after nameOf. */
-const lastName = { epoch: -1, element: /** @type {Element | null} */ (null), role: '', name: '', fromContent: false };
+const lastName = perEpoch(() => ({ element: /** @type {Element | null} */ (null), role: '', name: '', fromContent: false }));
 
 /** @type {(text: string) => string} */
 const squeeze = text => (/^\s|[\t\n\f\r]| {2}|\s$/.test(text) ? text.replace(/[\t\n\f\r ]+/g, ' ').replace(/^ | $/g, '') : text);
@@ -40,7 +40,8 @@ const says = text => Boolean(text) && /\S/.test(/** @type {string} */ (text));
  * @param {string} role
  */
 function nameOf(element, role) {
-  if (lastName.element === element && lastName.epoch === epoch && lastName.role === role) return lastName.name;
+  const last = lastName();
+  if (last.element === element && last.role === role) return last.name;
   /** @type {Naming} */
   const naming = { root: element, start: element, seen: null, referenced: false, depth: 0, nodes: 0, partial: false };
   const tag = tagOf(element);
@@ -52,11 +53,10 @@ function nameOf(element, role) {
     if (!fromContent) name = '';
   }
   name ||= lastResortName(element, tag, role);
-  lastName.epoch = epoch;
-  lastName.element = element;
-  lastName.role = role;
-  lastName.fromContent = fromContent && !naming.partial;
-  return (lastName.name = name && scrub(squeeze(name)));
+  last.element = element;
+  last.role = role;
+  last.fromContent = fromContent && !naming.partial;
+  return (last.name = name && scrub(squeeze(name)));
 }
 
 /**
@@ -66,7 +66,7 @@ function nameOf(element, role) {
  */
 function namedFromContent(element, role) {
   nameOf(element, role);
-  return lastName.fromContent;
+  return lastName().fromContent;
 }
 
 /**

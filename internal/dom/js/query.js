@@ -37,6 +37,12 @@ const comparable = text => oneLine(text).normalize().toLowerCase();
  */
 const isOnShow = element => isDrawn(element) || (element instanceof HTMLInputElement && labelsOf(element).some(label => standsInFor(label, element)));
 
+/**
+ * Whether an element is an option of a secret select. Its line would tell whether it is the chosen one.
+ * @param {Element} element
+ */
+const isSecretOption = element => element instanceof HTMLOptionElement && closest(element, at => secretFieldSet().has(at)) !== null;
+
 /** Every element, with each shadow tree right after its host. */
 function elementsInOrder() {
   /** @type {Element[]} */
@@ -94,14 +100,15 @@ class Matcher {
 
   /**
    * The elements that match a selector. `[value^="4"]` would spell out a secret, so an attribute
-   * that may not be shown is made to fail every comparison.
+   * that may not be shown is made to fail every comparison, and no option of a secret select is chosen.
    * @param {string} selector
    */
   select(selector) {
     const normal = normalSelector(selector);
-    const comparison = /\\.|\[(?:\*?\|)?((?:[^\]\\="]|\\.)+?)[~|^$*]?="(?:[^"\\]|\\.)*"(?: [is])?\]/gs;
+    const comparison = /\\.|(?::checked|:default|\[(?:\*?\|)?selected(?:[~|^$*]?="[^"]*"[^\]]*)?\])|\[(?:\*?\|)?((?:[^\]\\="]|\\.)+?)[~|^$*]?="(?:[^"\\]|\\.)*"(?: [is])?\]/gs;
     return new Set(treeRoots().flatMap(root => [...selectIn(root, normal.replace(comparison, (test, name) => {
-      if (!name) return test;
+      if (test.startsWith('\\')) return test;
+      if (!name) return test + secretFields().filter(field => is(field, 'select') && rootOf(field) === root).map(list => `:not(${pathTo(list)} *)`).join('');
       const plain = unescapeCSS(name).toLowerCase();
       const withheld = [...selectIn(root, `[*|${name}]`)].filter(element => [...attributeListOf(element)].some(({ localName, value }) => {
         if (localName.toLowerCase() !== plain) return false;
@@ -110,7 +117,7 @@ class Matcher {
         return this.blank(safe) !== value;
       }));
       return withheld.length ? `${test}:not(${withheld.map(pathTo).join()})` : test;
-    }))]));
+    }))]).filter(element => !overlayParts.has(element)));
   }
 
   /**
@@ -316,7 +323,7 @@ api.select = (/** @type {Query} */ query, /** @type {QueryPlace} */ place) => {
       const result = tests[i](element);
       if (result !== true) fit = Math.min(fit, result || 0);
     }
-    if (!fit || !inScope(parentOf(element)) || !inScopes(parentOf(element))) continue;
+    if (!fit || isSecretOption(element) || !inScope(parentOf(element)) || !inScopes(parentOf(element))) continue;
     matches.set(element, fit === 2 ? 2 : 1);
   }
   if (query.text || query.exactText || query.icon || query.name) keepInnermost(matches);

@@ -11,7 +11,7 @@ const secretAutocomplete = /(^|\s)((current|new)-password|one-time-code|cc-(numb
 
 // These match a name, id or label in lower case, without accents, and with spaces between its words.
 const secretWords = new RegExp([
-  '\\b(cvv|cvc|csc|cvn|ccv|t?otp|2 fa|mfa)\\b',
+  '\\b(cvv|cvc|csc|cvn|ccv|t?otp|2 fa|mfa)\\b|card ?(cvv|cvc|exp)',
   '(security|verification|authentication|authenticator|one ?time|two factor|sms|recovery|backup) ?(pass)?code',
   'card ?(num|no\\b|nr\\b|code|verification|security)|\\bcc ?(num|no\\b|exp|cvv|cvc|csc)|\\bdigit code',
   '(api|secret|private) ?key|client ?secret|access ?token',
@@ -155,9 +155,24 @@ function succeedsMasked(field) {
   return left(maskedPlaces.get(parentNodeOf(field) ?? field)) && !attr(field, 'name') && !captionsOf(field).length;
 }
 
-/** @type {(text: string) => string} */
-const plainWords = text => text.slice(0, 200).replace(/(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=[A-Za-z])|(?<=[A-Z])(?=\d|[A-Z][a-z])/g, ' ')
-  .normalize('NFD').replace(/[\u0300-\u036f]/g, '').normalize().toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ').trim();
+/**
+ * Every call judges every field again, nearly always by the same words.
+ * @type {Map<string, string>}
+ */
+const plainWordsSeen = new Map();
+
+/** @param {string} text */
+function plainWords(text) {
+  const start = text.slice(0, 200);
+  let words = plainWordsSeen.get(start);
+  if (words === undefined) {
+    words = start.replace(/(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=[A-Za-z])|(?<=[A-Z])(?=\d|[A-Z][a-z])/g, ' ')
+      .normalize('NFD').replace(/[\u0300-\u036f]/g, '').normalize().toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ').trim();
+    if (plainWordsSeen.size >= 20_000) plainWordsSeen.clear();
+    plainWordsSeen.set(start, words);
+  }
+  return words;
+}
 
 /** @type {(field: Element) => string[]} */
 const wordsAbout = field => [attr(field, 'name'), attr(field, 'id'), ...captionsOf(field)].filter(says).map(plainWords);
@@ -172,7 +187,7 @@ function isCalledSecret(field) {
   const about = wordsAbout(field);
   if (field instanceof HTMLSelectElement) return about.some(words => expiryWords.test(words));
   // A caption that is only near the field counts where it has no label.
-  if (!captionsOf(field).length) about.push(plainWords(textBefore(field)));
+  if (!captionsOf(field).length && !about.some(words => harmlessWords.test(words))) about.push(plainWords(textBefore(field)));
   return about.some(soundsSecret);
 }
 
@@ -202,10 +217,13 @@ const previousSiblingOfNode = getter(Node.prototype, 'previousSibling');
  */
 function markSplitCodes(fields) {
   const boxes = fields.filter(field => field instanceof HTMLInputElement && field.maxLength > 0 && field.maxLength <= 4);
-  const rows = Map.groupBy(boxes, box => closest(box, at => is(at, ':not(:only-child)')) ?? box);
-  for (const [parent, row] of Map.groupBy([...rows.keys()], parentOf)) {
-    const members = row.flatMap(cell => rows.get(cell) ?? []);
-    if (members.length < 4 || new Set(members.map(box => attr(box, 'maxlength'))).size > 1) continue;
+  /** @type {Map<Element, number>} */
+  const held = new Map();
+  for (const box of boxes) {
+    for (let at = parentOf(box), levels = 0; at && levels < 4; at = parentOf(at), levels++) held.set(at, (held.get(at) ?? 0) + 1);
+  }
+  for (const [parent, members] of Map.groupBy(boxes, box => closest(box, at => (held.get(at) ?? 0) >= 4))) {
+    if (!parent || members.length < 4 || new Set(members.map(box => attr(box, 'maxlength'))).size > 1) continue;
     const group = closest(parent, at => is(at, 'fieldset, [role=group]'));
     const legend = group && childByTag(group, 'legend');
     const about = group ? [...wordsAbout(group), plainWords((legend && textContentOf(legend)) ?? '')] : [];
