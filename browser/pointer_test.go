@@ -170,6 +170,14 @@ func TestDrags(t *testing.T) {
 	}
 }
 
+func TestADragToTheNextColumn(t *testing.T) {
+	t.Parallel()
+	s := show(t, `<div style="display:flex;gap:99px"><div><p draggable=true id=a>a</div><div id=next><p>b<p id=c>c</div></div>
+		<script>next.ondragover = e => { e.preventDefault(); e.target.tagName == "P" && e.target != a && e.target.before(a) }</script>`)
+	s.ok(s.Drag(s.ctx, css("#a"), css("#c"), &browser.DragOptions{Place: browser.Before}))
+	s.expect("next.textContent", "bac")
+}
+
 func TestDrawingAlongAPathAndByHand(t *testing.T) {
 	t.Parallel()
 	s := show(t, `<script>var path = []; onpointermove = e => e.buttons && path.push(e.x + ":" + e.y); onpointerup = e => seen.push(e.x)</script>`)

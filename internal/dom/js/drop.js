@@ -44,6 +44,7 @@ api.standing = (/** @type {number} */ id, /** @type {number} */ draggedId, /** @
   const item = closest(destination, at => rendersInside(dragged, parentOf(at) ?? at));
   const own = item && closest(dragged, at => parentOf(at) === parentOf(item));
   if (!item || !own || own === item || /absolute|fixed/.test(getComputedStyle(own).position)) return '';
-  if (own === (edge === 'before' ? item.previousElementSibling : item.nextElementSibling)) return 'placed';
-  return item === destination || own === dragged ? 'beside' : '';
+  // Two columns of a board are neighbours too, but neither is what is being dragged.
+  if (own !== dragged && own !== closest(dragged, at => attr(at, 'draggable') === 'true')) return '';
+  return own === (edge === 'before' ? item.previousElementSibling : item.nextElementSibling) ? 'placed' : 'beside';
 };
