@@ -145,6 +145,7 @@ api.awaitDrawing = () => (runsNoTimers() ? null : nextFrame());
 
 /** Runs before a capture, and again after it. */
 api.captureSurvey = (/** @type {{before: boolean, mask: boolean, literals: string[], owners: number[], marks: number[]}} */ ask) => {
+  hideOverlay(ask.before);
   const frames = framesInSight(ask.owners);
   cancelAnimationFrame(sweepFrame);
   if (ask.before) followDuringCapture(ask.mask ? [...secretFields().filter(field => rawValueOf(field)), ...frames] : []);

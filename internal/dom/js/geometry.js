@@ -45,7 +45,7 @@ const centreOf = box => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 }
  * @param {Point} point
  * @param {Element | null} element
  */
-function elementUnder({ x, y }, element = document.elementFromPoint(x, y)) {
+function elementUnder({ x, y }, element = pageElementAt(x, y)) {
   for (let root; element && (root = shadowOf(element)); ) {
     const tree = root;
     let inner = tree.elementFromPoint(x, y);

@@ -39,7 +39,7 @@ api.forgetListeners = (/** @type {'click' | 'drop'} */ kind, /** @type {number[]
 // Answers 1 for each root that is new.
 api.noteRoots = (/** @type {ShadowRoot[]} */ ...roots) =>
   roots.map(root => {
-    if (closedRoots.has(root.host)) return 0;
+    if (closedRoots.has(root.host) || overlayParts.has(root.host)) return 0;
     closedRoots.set(root.host, root);
     return 1;
   });
@@ -61,7 +61,7 @@ api.countNodes = (/** @type {boolean} */ thorough) => {
     if (!root || !isAttached(root)) continue;
     for (const walker = document.createTreeWalker(root, shown); walker.nextNode(); ) count++;
   }
-  return count;
+  return count + overlayNodeCount();
 };
 
 // Answers those of the ids whose elements have left the document.
