@@ -33,7 +33,7 @@ func (in Screenshot) check() error {
 	if r := in.Region; len(r) > 0 && (len(r) != 4 || r[2] <= r[0] || r[3] <= r[1]) {
 		return errors.New(`"region" must be [left, top, right, bottom], with right beyond left and bottom below top`)
 	}
-	return nil
+	return in.spot().valid("", false)
 }
 
 func count(conditions ...bool) (n int) {

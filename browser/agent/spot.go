@@ -41,6 +41,8 @@ func (s Spot) valid(prefix string, needed bool) error {
 	switch {
 	case (s.X == nil) != (s.Y == nil):
 		return fmt.Errorf(`give both "%[1]sx" and "%[1]sy"`, prefix)
+	case s.Target != nil && *s.Target == (browser.Query{}):
+		return fmt.Errorf(`"%starget" is empty`, prefix)
 	case s.Ref != "" && s.Target != nil:
 		return fmt.Errorf(`give "%[1]sref" or "%[1]starget", not both`, prefix)
 	case named && s.X != nil && (*s.X != 0 || *s.Y != 0): // models fill in zeros for what they do not mean

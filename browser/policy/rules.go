@@ -108,6 +108,13 @@ var actions = []string{
 	"navigate", "click", "form_input", "type", "key", "hover", "drag", "scroll", "dialog", "file_upload", "fetch", "javascript_exec",
 }
 
+// toolsOf gives the tools whose rules cover an action that package browser asks
+// about under a name of its own. A press and a release can make a click or a drag.
+var toolsOf = map[string][]string{
+	"fill": {"form_input"}, "upload": {"file_upload"}, "evaluate": {"javascript_exec"},
+	"mouse_down": {"click", "drag"}, "mouse_up": {"click", "drag"},
+}
+
 type confirmRule struct {
 	action string
 	origin origin // zero for any
@@ -127,7 +134,7 @@ func parseConfirmRule(text string) (r confirmRule, err error) {
 }
 
 func (r confirmRule) covers(req Request) bool {
-	if r.action != "*" && r.action != req.Action {
+	if r.action != "*" && r.action != req.Action && !slices.Contains(toolsOf[req.Action], r.action) {
 		return false
 	}
 	// A document with no origin in its address may belong to any site.

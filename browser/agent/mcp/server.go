@@ -21,6 +21,7 @@ func NewServer(tools *agent.Toolset, version string) *sdk.Server {
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
 	AddTools(server, tools)
+	server.AddReceivingMiddleware(flatten)
 	return server
 }
 
