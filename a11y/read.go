@@ -9,21 +9,17 @@ import (
 	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/axdrive/axdrive/cdp"
 	"github.com/axdrive/axdrive/internal/dom"
 )
 
-const (
-	// captureBudget is how many elements and texts of one document are read
-	// before the rest is left out where it is off screen.
-	captureBudget = 4 * maxNodes
-	// readPatience bounds a read whose context has no deadline.
-	readPatience = 30 * time.Second
-	// framePatience is how long a frame in another process gets to show life.
-	framePatience = 1500 * time.Millisecond
-)
+// captureBudget is how many elements and texts of one document are read before
+// the rest is left out where it is off screen.
+var captureBudget = 4 * maxNodes
+
+// readPatience bounds a read whose context has no deadline.
+const readPatience = 30 * time.Second
 
 var errNoAnswer = errors.New("the page is not responding; wait and try again, or reload it")
 
@@ -177,57 +173,15 @@ func (r *reading) frameDocument(ctx context.Context, frame cdp.Frame, clip []int
 		var stop func()
 		ctx, stop = watchForFreeze(ctx, r.page, frame.Session)
 		defer stop()
+		if err := context.Cause(ctx); err != nil {
+			return nil, err // so that reads do not pile up in a frozen process
+		}
 	}
 	d, err := dom.Open(ctx, r.page, frame.ID)
 	if err != nil {
 		return nil, err
 	}
 	return r.document(ctx, d, clip, ownProcess)
-}
-
-// pulses holds the unanswered question that was last put to each frame's process.
-type pulses struct{ bySession sync.Map }
-
-type pulse struct {
-	answered <-chan struct{}
-	due      time.Time
-}
-
-// watchForFreeze returns a context that ends if a session shows no life. A frame
-// that is only large keeps its time, and one known to be frozen costs no wait.
-func watchForFreeze(ctx context.Context, p *cdp.Page, s *cdp.Session) (context.Context, func()) {
-	all := &cdp.Local(p, func() *pulses { return &pulses{} }).bySession
-	ctx, cancel := context.WithCancelCause(ctx)
-	ask := func() pulse {
-		if waiting, ok := all.Load(s); ok {
-			return waiting.(pulse)
-		}
-		asked := pulse{cdp.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}).Done(), time.Now().Add(framePatience)}
-		all.Store(s, asked)
-		go func() {
-			<-asked.answered // at the latest when the session ends
-			all.Delete(s)
-		}()
-		return asked
-	}
-	go func(asked pulse) {
-		const grace = 20 * time.Millisecond
-		for {
-			select {
-			case <-asked.answered:
-			case <-time.After(max(time.Until(asked.due), grace)):
-				cancel(errNoAnswer)
-			case <-ctx.Done():
-			}
-			select {
-			case <-time.After(framePatience): // it may freeze in mid-read
-				asked = ask()
-			case <-ctx.Done():
-				return
-			}
-		}
-	}(ask())
-	return ctx, func() { cancel(nil) }
 }
 
 // numbers parses whole numbers with spaces between them.

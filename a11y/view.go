@@ -231,6 +231,7 @@ type pager struct {
 	room    int // characters
 	at      int // lines met, printed or not
 	printed int
+	above   int // skipped lines that are printed again
 	cut     Cut
 	line    []byte
 }
@@ -250,9 +251,9 @@ func (p *pager) page(nodes []*Node, depth int) []*Node {
 		case p.at <= p.Offset:
 			// A skipped line is printed again if it holds the first that is not.
 			size := p.measure(n, depth)
-			p.room -= size
+			p.room, p.above = p.room-size, p.above+1
 			if n.Children = p.page(n.Children, depth+1); len(n.Children) == 0 {
-				p.room += size
+				p.room, p.above = p.room+size, p.above-1
 				continue
 			}
 		case p.cut.Lines == 0 && p.admit(n, depth):
@@ -290,7 +291,7 @@ func (p *pager) admit(n *Node, depth int) bool {
 			n.Attrs[i].Value = shorten(n.Attrs[i].Value, limit)
 		}
 		size = p.measure(n, depth)
-	} else if size > p.room || p.printed+depth >= maxNodes {
+	} else if size > p.room || p.printed+p.above >= maxNodes {
 		return false
 	}
 	p.room -= size

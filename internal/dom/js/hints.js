@@ -1,4 +1,4 @@
-// Clues to what a nameless control does, and to which elements ask for a pointer cursor themselves.
+// Clues to what a nameless control does.
 
 /** Words of class names and ids that say how a thing looks and not what it is. */
 const fillerWords = wordSet(`a absolute active alt bi block bold border box btn button center clickable col container control cursor default disabled
@@ -79,37 +79,3 @@ function textNear(element) {
 }
 
 const childCountOf = getter(Element.prototype, 'childElementCount');
-
-/** For each tree, the selectors of its rules that ask for a pointer cursor. */
-const pointerSelectors = perEpoch(() => /** @type {Map<Document | ShadowRoot, string>} */ (new Map()));
-
-/**
- * Whether an element asks for its pointer cursor itself, which a computed style cannot tell.
- * @param {Element} element
- */
-function declaresPointer(element) {
-  if (/cursor\s*:\s*pointer/.test(attr(element, 'style') ?? '')) return true;
-  const root = rootOf(element);
-  let selector = pointerSelectors().get(root);
-  if (selector === undefined) {
-    const selectors = [];
-    /** @type {(CSSStyleSheet | CSSGroupingRule)[]} */
-    const holders = [...root.styleSheets, ...root.adoptedStyleSheets];
-    for (const holder of holders) {
-      let rules;
-      try {
-        rules = holder.cssRules;
-      } catch {
-        continue; // another origin's sheet
-      }
-      for (let i = 0; i < rules.length; i++) {
-        const rule = rules[i];
-        if (!(rule instanceof CSSStyleRule)) {
-          if (rule instanceof CSSGroupingRule) holders.push(rule);
-        } else if (rule.style.cursor === 'pointer' && !/\*\s*(,|$)|:hover/.test(rule.selectorText)) selectors.push(rule.selectorText);
-      }
-    }
-    pointerSelectors().set(root, (selector = selectors.length ? `:is(${selectors.join()})` : ''));
-  }
-  return selector !== '' && is(element, selector);
-}

@@ -1,4 +1,5 @@
-// What an element is to the page, where its role does not say: one of a series, or a place to drop things.
+// What an element is to the page, where its role does not say: one of a series, a place to
+// drop things, or a target of its own.
 
 const previousElementOf = getter(Element.prototype, 'previousElementSibling');
 
@@ -38,4 +39,54 @@ function takesDrops(element) {
   const { holders, kinds } = dropHolders();
   const takes = dropListeners.has(element) || (holders.size > 0 && (holders.has(element) || kinds.has(`${tagOf(element)}.${firstClassOf(element)}`)));
   return takes && !is(element, 'html, body, [draggable=true]');
+}
+
+/** @type {(element: Element) => boolean} */
+const holdsControls = element => Element.prototype.querySelector.call(element, 'a[href], button, input, select, textarea') !== null;
+
+/**
+ * Whether an element asks for its pointer cursor itself, which a computed style cannot tell.
+ * @param {Element} element
+ */
+function declaresPointer(element) {
+  if (/cursor\s*:\s*pointer/.test(attr(element, 'style') ?? '')) return true;
+  const root = rootOf(element);
+  let selector = pointerSelectors().get(root);
+  if (selector === undefined) {
+    selector = [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(pointerRulesOf).join();
+    if (selector) selector = `:is(${selector})`;
+    pointerSelectors().set(root, selector);
+  }
+  return selector !== '' && is(element, selector);
+}
+
+/** For each tree, the selectors of its rules that ask for a pointer cursor. */
+const pointerSelectors = perEpoch(() => /** @type {Map<Document | ShadowRoot, string>} */ (new Map()));
+
+/**
+ * Reading every rule costs more than a whole viewport, so a sheet is read again only when it gains or loses one.
+ * @type {WeakMap<CSSStyleSheet, {count: number, last: CSSRule, selectors: string[]}>}
+ */
+const pointerRules = new WeakMap();
+
+/** @param {CSSStyleSheet} sheet */
+function pointerRulesOf(sheet) {
+  let top;
+  try {
+    top = sheet.cssRules;
+  } catch {
+    return []; // another origin's sheet
+  }
+  const known = pointerRules.get(sheet), count = top.length, last = top[count - 1];
+  if (known?.count === count && known.last === last) return known.selectors;
+  const selectors = [], lists = [top];
+  for (const rules of lists) {
+    for (const rule of rules) {
+      if (!(rule instanceof CSSStyleRule)) {
+        if (rule instanceof CSSGroupingRule) lists.push(rule.cssRules);
+      } else if (rule.style.cursor === 'pointer' && !/\*\s*(,|$)|:hover/.test(rule.selectorText)) selectors.push(rule.selectorText);
+    }
+  }
+  pointerRules.set(sheet, { count, last, selectors });
+  return selectors;
 }

@@ -58,8 +58,6 @@ class WalkLevel {
     this.faded = parent !== null && parent.faded;
     /** @type {boolean} */
     this.inControl = parent !== null && parent.inControl;
-    /** @type {boolean} */
-    this.inClickable = parent !== null && parent.inClickable;
   }
 }
 
@@ -273,13 +271,12 @@ class PageWalk {
       control = clickListeners.has(element) && !labelled;
     } else {
       level.pointer = style.cursor === 'pointer';
-      const own = level.pointer && (!parent.pointer || (level.inClickable && declaresPointer(element)));
+      const own = level.pointer && (!parent.pointer || declaresPointer(element));
       const invites = invitesClicks(element, role, attrs ? 0 : kinds, own);
       // A listener on a whole section of the page is there for the things in it.
-      const section = invites && !own && box !== null && box.bottom - box.top > maxItemHeight && firstElementOf(element) !== null;
+      const section = invites && !own && box !== null && box.bottom - box.top > maxItemHeight && holdsControls(element);
       control = (invites && !section) || (parent.delegates && level.block && tag !== 'p' && isRepeated(element));
-      if (control) level.inClickable = true;
-      level.delegates = (invites && !level.pointer) || (parent.delegates && !control && /^([ou]l|table|tbody)$/.test(tag));
+      level.delegates = (invites && !level.pointer && clickListeners.has(element)) || (parent.delegates && !control && /^([ou]l|table|tbody)$/.test(tag));
     }
     if (element === this.keep) {
       flags |= recordFlag.kept;
