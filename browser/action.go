@@ -63,8 +63,12 @@ func (t *Tab) act(ctx context.Context, a action) (*Outcome, error) {
 		defer t.page.Wake()()
 		u := t.newTurn(ctx, step)
 		u.target = a.target
+		ctx, release := withVeto(ctx)
+		defer release()
+		noted := t.browser.noteForeground()
 		err := u.begin(ctx, a)
 		if err == nil {
+			noted(ctx)
 			defer t.interceptChoosers()()
 			err = a.perform(ctx, u)
 		}
@@ -81,8 +85,10 @@ func (t *Tab) newTurn(ctx context.Context, step *Step) *turn {
 // begin reads the page as it is, resolves the target, asks for confirmation and starts to watch.
 func (u *turn) begin(ctx context.Context, a action) (err error) {
 	t := u.tab
-	if u.before, err = a11y.Capture(ctx, t.page); err != nil {
-		return err
+	if !isUnsettled(ctx) {
+		if u.before, err = a11y.Capture(ctx, t.page); err != nil {
+			return err
+		}
 	}
 	if a.target != nil || !a.untargeted {
 		if u.step.Element, err = t.find(ctx, a.target, u.before, u.retry); err != nil {
@@ -94,6 +100,9 @@ func (u *turn) begin(ctx context.Context, a action) (err error) {
 			return err
 		}
 	}
+	if err := t.fenceKeys(u.step); err != nil {
+		return err
+	}
 	u.step.Detail = t.browser.secrets.String(u.step.Detail)
 	element := u.element()
 	address := t.page.Main().URL
@@ -104,6 +113,10 @@ func (u *turn) begin(ctx context.Context, a action) (err error) {
 		u.overheard = element.Doc.Overhears(ctx)
 	} else if err := u.confirm(ctx, address); err != nil {
 		return err
+	}
+	if isUnsettled(ctx) {
+		u.watch = waiting.BeginNavigation(t.page)
+		return nil
 	}
 	u.watch, err = waiting.Begin(ctx, t.page, element)
 	return err
@@ -183,6 +196,9 @@ func (u *turn) finish(ctx context.Context, err error) (*Outcome, error) {
 // report waits for the page to settle, and fills in what changed.
 func (u *turn) report(ctx context.Context) (err error) {
 	t, o := u.tab, &u.outcome
+	if isUnsettled(ctx) && u.step.Action != "navigate" {
+		return t.page.Sync(ctx)
+	}
 	spare := timeLeft(ctx) * 4 / 5 // the rest is for reading the page
 	if o.Pending, err = u.watch.Settle(ctx, &waiting.SettleOptions{Cap: min(settleCap, spare), Navigation: spare}); err != nil {
 		return err
@@ -202,6 +218,17 @@ func (u *turn) report(ctx context.Context) (err error) {
 }
 
 const settleCap = 4 * time.Second
+
+type unsettledKey struct{}
+
+// Unsettled returns a context in which actions return as soon as the page has
+// handled their input. They are checked as ever, but do not wait for what they
+// caused, and their outcomes hold no changes. Navigations still wait.
+func Unsettled(ctx context.Context) context.Context {
+	return context.WithValue(ctx, unsettledKey{}, true)
+}
+
+func isUnsettled(ctx context.Context) bool { return ctx.Value(unsettledKey{}) != nil }
 
 // abandon stops watching. It may be called on nil, and more than once.
 func (u *turn) abandon() {

@@ -38,9 +38,12 @@ func (u *turn) click(ctx context.Context, target Target, node **a11y.Node, opts 
 	// A menu that opens on the press never sees the click, and neither does an
 	// element behind a listener that swallows it. What followed tells which.
 	u.verify = func(context.Context) error {
+		known := u.outcome.Changes != nil || u.outcome.Page != nil
 		switch {
+		case !known && verdict.Received:
+			u.note("it was pressed, but something else was under the pointer at the release")
 		case !u.outcome.uneventful() && verdict.Received:
-		case !u.outcome.uneventful():
+		case !u.outcome.uneventful() && known:
 			u.note("the page took the click before it reached the element")
 		case verdict.Received:
 			return fmt.Errorf("%w: it was pressed, but moved or was covered before the release", ErrRejected)

@@ -42,6 +42,14 @@ func TestAnActionWaitsForWhatItCaused(t *testing.T) {
 	}
 }
 
+func TestAnUnsettledActionIsCheckedButDoesNotWait(t *testing.T) {
+	t.Parallel()
+	s := show(t, actions(`seen.push("go"); await get(60000); done()`))
+	s.ok(s.Click(browser.Unsettled(s.ctx), s.ref("Go"), nil)).omits("pending", "nothing changed")
+	s.saw("go")
+	s.fails(s.Fill(browser.Unsettled(s.ctx), s.ref("Go"), "x")).says("not a form field")
+}
+
 func TestARestlessPageDoesNotHoldUpAnAction(t *testing.T) {
 	t.Parallel()
 	s := show(t, actions(`await get(300, "&mine"); done(); setTimeout(() => {}, 20000)`)+`<p id=clock></p>
