@@ -194,7 +194,7 @@ func TestABadQueryIsRefusedInPlainWords(t *testing.T) {
 
 func TestAQueryCannotSpellOutASecret(t *testing.T) {
 	site := chrometest.Serve(t, chrometest.Routes{"/": `
-		<input id=pw type=password value="quince-jelly"><b id=next>x</b><input id=token type=hidden value="tok-81">
+		<input id=pw data-field=second type=password value="quince-jelly"><b id=next>x</b><input id=token type=hidden value="tok-81">
 		<p id=echo title="quince-jelly">quince-<i>jelly</i></p><input id=plain value="quiet">
 		<x-box><template shadowrootmode=open><input id=deep autocomplete=cc-csc value=93></template></x-box>
 		<select id=month autocomplete=cc-exp-month><option value=1>Jan<option value=2 selected>Feb</select>
@@ -215,7 +215,7 @@ func TestAQueryCannotSpellOutASecret(t *testing.T) {
 			t.Errorf("%s matches %q", q, got)
 		}
 	}
-	for want, q := range map[string]a11y.Query{"plain": {Selector: `[value^=qui]`}, "told": {Text: "key:"}, "pw": {Selector: "[type=password]"}} {
+	for want, q := range map[string]a11y.Query{"plain": {Selector: `[value^=qui]`}, "told": {Text: "key:"}, "pw": {Selector: "[type=password][data-field=second]"}} {
 		if got := idsMatching(t, p, q); got != want {
 			t.Errorf("%s matches %q, want %q", q, got, want)
 		}

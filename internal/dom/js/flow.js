@@ -70,6 +70,7 @@ function flowOf(root, { values, searching, omit, limit = maxContentLength }) {
 
   /** @type {{element: Element, style: CSSStyleDeclaration, visible: boolean, edge: string, start: number, children: Node[], next: number}[]} */
   const open = [];
+  let maskEnd = -1; // asking the text how it ends would copy it each time
   enter(root);
   for (let top; (top = open.at(-1)); ) {
     flow.cut = flow.text.length > limit;
@@ -82,7 +83,7 @@ function flowOf(root, { values, searching, omit, limit = maxContentLength }) {
       enter(child);
     } else if (child instanceof Text && top.visible) {
       if (says(child.data) && showsSecretText(top.element, top.style)) {
-        if (!flow.text.endsWith(secretMask)) flow.text += secretMask;
+        if (flow.text.length !== maskEnd) maskEnd = (flow.text += secretMask).length;
         continue;
       }
       flow.nodes.push(child);

@@ -254,6 +254,8 @@ function safeValueOf(field) {
   return value && (isSecret(field) ? secretMask : scrub(value));
 }
 
+const valueCopyName = /value|^data-(.*-)?(val|last|prev(ious)?|old|orig(inal)?|initial|default|raw|real|full|(un)?masked|text|copy|clipboard|key|token|secret|password|code|digit|number)$/;
+
 /**
  * An attribute's value as it may be shown.
  * @param {Element} element
@@ -267,6 +269,6 @@ function safeAttributeOf(element, name, value) {
   if (name === 'content' && /token|csrf|xsrf|secret/i.test(attr(element, 'name') ?? '')) return secretMask;
   if (name === 'value' && is(element, 'input[type=hidden]')) return secretMask;
   // Pages copy a value into such attributes, where it may be out of date, or too short to scrub.
-  if (/value|^data-(?!test|qa$|cy$)/.test(name) && (secretFieldSet().has(element) || isChosenSecret(element))) return secretMask;
+  if (valueCopyName.test(name) && (secretFieldSet().has(element) || isChosenSecret(element))) return secretMask;
   return scrub(value);
 }
