@@ -111,6 +111,9 @@ func (u *turn) begin(ctx context.Context, a action) (err error) {
 			return err
 		}
 		u.overheard = element.Doc.Overhears(ctx)
+		if element.Doc.Frame.Parent != "" {
+			element.Doc.Send("witness") // the main frame listens already
+		}
 	} else if err := u.confirm(ctx, address); err != nil {
 		return err
 	}

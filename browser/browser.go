@@ -6,8 +6,9 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
-	"os"
 	"sync"
+
+	"github.com/chromedp/cdproto/target"
 
 	"github.com/axdrive/axdrive/browser/policy"
 	"github.com/axdrive/axdrive/cdp"
@@ -32,6 +33,27 @@ type Options struct {
 	SecretSelectors []string
 	// Budget sizes screenshots. The zero value is screenshot.Default.
 	Budget screenshot.Budget
+	// DownloadDir is where Tab.Save writes, and where downloads go in a Chrome from Launch or an
+	// isolated workspace. By default it is a new folder under os.TempDir, which is never removed.
+	DownloadDir string
+	// Workspace says where NewTab and Open put their tabs.
+	Workspace WorkspaceOptions
+
+	// Profile is the profile folder of the running Chrome to connect to, in place of an address.
+	Profile string
+	// OnApproval is called once if Chrome seems to be asking the person to allow
+	// the connection. The Logger gets a warning too.
+	OnApproval func()
+	// Remote says that Chrome is on another machine although its address is local, as through a tunnel.
+	Remote bool
+	// Capabilities are asked of a WebDriver server, over {"browserName": "chrome"}.
+	Capabilities map[string]any
+}
+
+func (o *Options) filled() Options {
+	filled := *cmp.Or(o, &Options{})
+	filled.Logger = cmp.Or(filled.Logger, slog.New(slog.DiscardHandler))
+	return filled
 }
 
 // LaunchOptions configure a new Chrome. A nil *LaunchOptions means a headless
@@ -55,8 +77,18 @@ type Browser struct {
 	// leave ends what we started: a process, or a remote session.
 	leave func() error
 	kind  kind
+	// sole is the one tab of a connection that leads straight to a page.
+	sole *Tab
+
+	workspace  *Workspace
+	workspaces workspaces
+	popups     popups
+	popupGate  popupGate
+	foreground foreground
 
 	tabs      tabs
+	shelf     shelf
+	visits    visits
 	brake     brake
 	observers observers
 
@@ -66,8 +98,11 @@ type Browser struct {
 
 // kind says whose Chrome it is, and where.
 type kind struct {
-	own    bool // started by Launch
-	remote bool
+	own     bool // started by Launch
+	session bool // made for us by a WebDriver server
+	wrapped bool // reached through a chromedp tab
+	unseen  bool // no person is looking at it
+	remote  bool
 }
 
 // launched reports whether Launch started this Chrome.
@@ -77,54 +112,45 @@ func (b *Browser) launched() bool { return b.kind.own }
 // files. A tunnel hides that, unless Options.Remote says so.
 func (b *Browser) isRemote() bool { return b.kind.remote }
 
-// Connect attaches to a running Chrome, and changes nothing in it. The address
-// is a port, host:port, or an http, https, ws or wss address. If it is empty,
-// AXDRIVE_CDP is used, or else the person's own running Chrome.
-func Connect(ctx context.Context, address string, opts *Options) (*Browser, error) {
-	o := *cmp.Or(opts, &Options{})
-	address = cmp.Or(address, os.Getenv("AXDRIVE_CDP"))
-	if address == "" {
-		var err error
-		if address, err = launcher.Running(""); err != nil {
-			return nil, err
-		}
-	}
-	conn, err := cdp.Dial(ctx, address, &cdp.Options{Header: o.Header, Logger: o.Logger})
-	if err != nil {
-		return nil, err
-	}
-	return start(ctx, conn, o, nil)
-}
-
 // Launch starts a Chrome of its own, which ends on Close or when this process
 // does, however it ends. ctx bounds only the start.
 func Launch(ctx context.Context, opts *LaunchOptions) (*Browser, error) {
 	o := *cmp.Or(opts, &LaunchOptions{})
 	chrome, err := launcher.Start(ctx, launcher.Options{
-		Path: o.Path, Headful: o.Headful, Proxy: o.Proxy, Profile: o.Profile, Width: o.Width, Height: o.Height, Flags: o.Flags,
+		Path: o.Path, Headful: o.Headful, Proxy: o.Proxy, Profile: cmp.Or(o.Profile, o.Options.Profile), Width: o.Width, Height: o.Height, Flags: o.Flags,
 	})
 	if err != nil {
 		return nil, err
 	}
-	return start(ctx, cdp.NewConn(chrome.Transport(), &cdp.Options{Logger: o.Logger}), o.Options, chrome.Close)
+	return start(ctx, cdp.NewConn(chrome.Transport(), &cdp.Options{Logger: o.Logger}), o.filled(), kind{own: true, unseen: !o.Headful}, chrome.Close)
 }
 
-func start(_ context.Context, conn *cdp.Conn, o Options, leave func() error) (*Browser, error) {
-	b := &Browser{conn: conn, opts: o, leave: leave, secrets: dom.SecretsOf(conn), log: cmp.Or(o.Logger, slog.New(slog.DiscardHandler))}
+func start(ctx context.Context, conn *cdp.Conn, o Options, k kind, leave func() error) (*Browser, error) {
+	b := &Browser{conn: conn, opts: o, kind: k, leave: leave, secrets: dom.SecretsOf(conn), log: o.Logger}
 	b.secrets.Add(o.Secrets...)
-	b.followTabs()
-	if err := dom.AddSecretSelectors(conn, o.SecretSelectors...); err != nil {
+	b.tabs.byID, b.popups.byID = map[target.ID]*Tab{}, map[target.ID]*popup{}
+	ctx, stopClock := withClock(ctx, callTimeout)
+	defer stopClock()
+	var err error
+	b.workspace, err = b.NewWorkspace(&o.Workspace)
+	if err = cmp.Or(err, b.followDownloads(), dom.AddSecretSelectors(conn, o.SecretSelectors...)); err == nil {
+		err = b.survey(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(err, b.Close())
 	}
 	return b, nil
 }
 
-// Close detaches. It ends a Chrome from Launch, and otherwise leaves Chrome and
-// all of its tabs as they are, since they may hold work.
+// Close detaches. It ends a Chrome from Launch, a WebDriver session and isolated
+// workspaces. Otherwise it leaves Chrome and all of its tabs as they are, since
+// they may hold work.
 func (b *Browser) Close() error {
 	b.closeOnce.Do(func() {
 		if b.leave != nil {
 			b.closeErr = b.leave()
+		} else {
+			b.closeAnchors()
 		}
 		_ = b.conn.Close() // it fails only if the connection is gone already
 	})

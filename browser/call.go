@@ -56,6 +56,9 @@ func do[T any](ctx context.Context, t *Tab, c call, body func(context.Context, *
 		defer unbind()
 	}
 
+	if !c.readOnly {
+		defer b.popupGate.hold()()
+	}
 	step := &Step{Tab: t, Action: c.name, ReadOnly: c.readOnly, Began: time.Now()}
 	if err = cmp.Or(context.Cause(ctx), t.admit(c)); err == nil {
 		b.observers.tell(ctx, Began, step)

@@ -133,12 +133,16 @@ func (t *Tab) travel(ctx context.Context, where string, command func(context.Con
 			return nil, u.failure(err, false)
 		}
 		u.watch, u.sent = waiting.BeginNavigation(t.page), true
+		document := t.page.Main().Document
 		err := command(ctx, u)
 		if errors.Is(err, context.DeadlineExceeded) && waiting.Loading(t.page) != "" {
 			cdp.Send(t.page.Session, page.StopLoading, cdp.None{})
 			u.sent, err = false, fmt.Errorf("%w (%w)", &LoadError{"the server did not answer in time"}, context.DeadlineExceeded)
 		}
 		o, err := u.finish(ctx, err)
+		if refusal := t.refusedSince(step.Began, document); refusal != nil && ctx.Err() == nil {
+			return nil, u.failure(refusal, false)
+		}
 		if err == nil && o.Navigation != nil && o.Navigation.Error != "" && o.Navigation.Status < 400 {
 			err = u.failure(&LoadError{o.Navigation.Error}, false)
 		}

@@ -27,8 +27,12 @@ type Outcome struct {
 	// Dialog is a dialog that opened. Unless a handler answered it, it is still open.
 	Dialog      *Dialog      `json:"dialog,omitempty"`
 	FileChooser *FileChooser `json:"fileChooser,omitempty"`
+	// Downloads are those of the tab and its popups that have started or ended.
+	Downloads []Download `json:"downloads,omitempty"`
 	// Opened lists the tabs that this tab opened.
 	Opened []TabInfo `json:"opened,omitempty"`
+	// Refused says which pages, frames and new tabs the policy kept from loading.
+	Refused []string `json:"refused,omitempty"`
 	// Messages are alerts and toasts that came and went.
 	Messages []string `json:"messages,omitempty"`
 	// Errors are the page's uncaught exceptions.
@@ -88,11 +92,15 @@ func (o *Outcome) String() string {
 	if text := o.navigationText(); text != "" {
 		say("%s", text)
 	}
+	lines = append(lines, o.Refused...)
 	if o.Scroll != nil {
 		say("%v", o.Scroll)
 	}
 	for _, tab := range o.Opened {
 		say("opened tab %s %s", tab.ID, quote(tab.URL))
+	}
+	for _, download := range o.Downloads {
+		say("%v", download)
 	}
 	if o.FileChooser != nil {
 		say("%v", o.FileChooser)
@@ -137,6 +145,8 @@ func (o *Outcome) navigationText() string {
 	switch {
 	case n == nil || n.Unfinished: // Pending names it
 		return ""
+	case n.Stayed && n.Status/100 == 2 && len(o.Downloads) > 0:
+		return "the address is a download; the tab stays where it was"
 	case n.Stayed && n.Status != 0:
 		return fmt.Sprintf("%s answered HTTP %d and no page; the tab stays where it was", quote(n.URL), n.Status)
 	case n.Stayed:
@@ -190,6 +200,7 @@ func (t *Tab) deliverNews(ctx context.Context, o *Outcome) {
 	// These only wait for handlers, and news is due even after a call has failed.
 	_ = t.browser.conn.Sync(ctx)
 	_ = t.page.Sync(ctx)
+	t.openings.await(ctx)
 	t.news.mu.Lock()
 	items := t.news.items
 	t.news.items = nil
@@ -197,9 +208,10 @@ func (t *Tab) deliverNews(ctx context.Context, o *Outcome) {
 	for _, item := range items {
 		item(o)
 	}
-	o.Errors = t.console.takeErrors(t.browser)
+	t.reportDownloads(ctx, o)
+	o.Errors = t.takeErrors(ctx)
 	for i, opened := range o.Opened {
-		if now, err := t.browser.lookUp(ctx, opened.ID); err == nil {
+		if now, err := t.browser.lookUp(ctx, opened.ID); err == nil && now.URL != "" {
 			o.Opened[i] = now // it was announced before it had an address
 		}
 	}

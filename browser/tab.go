@@ -14,23 +14,33 @@ import (
 type Tab struct {
 	browser *Browser
 	page    *cdp.Page
-	// context is the isolated context that holds the tab, if we made one.
-	context proto.BrowserContextID
+	ownership
 
-	queue   chan struct{} // held by the call whose turn it is
-	news    news
-	dialogs dialogs
-	console console
-	chooser chooser
+	queue         chan struct{} // held by the call whose turn it is
+	news          news
+	dialogs       dialogs
+	console       console
+	chooser       chooser
+	openings      openings
+	refusals      refusals
+	stopEmulating func()
+	requests      requestLog
+	witness       witness
+	downloads     downloads
 	// lastAction is when the latest action began.
 	lastAction stamp
 }
 
-func newTab(b *Browser, p *cdp.Page) *Tab {
-	t := &Tab{browser: b, page: p, queue: make(chan struct{}, 1)}
+func newTab(b *Browser, p *cdp.Page, own ownership) *Tab {
+	t := &Tab{browser: b, page: p, ownership: own, queue: make(chan struct{}, 1)}
 	t.followDialogs()
 	t.followConsole()
 	t.followChoosers()
+	t.followRequests()
+	t.followTyping()
+	t.followVisits()
+	t.enableDownloads()
+	t.followOpenings()
 	waiting.Track(p)
 	return t
 }
@@ -70,7 +80,7 @@ func (t *Tab) Activate(ctx context.Context) error {
 // Close closes the tab, without asking the page. Closing it again does nothing.
 func (t *Tab) Close(ctx context.Context) error {
 	_, err := bounded(ctx, t.browser, func(ctx context.Context) (cdp.None, error) {
-		closing := cdp.Send(t.browser.conn.Session, target.CloseTarget, target.CloseTargetParams{TargetID: t.page.ID()})
+		closing := t.browser.closeTarget(t.page.ID())
 		if err := closing.Err(ctx); err != nil {
 			if _, gone := t.browser.lookUp(ctx, t.ID()); gone != ErrTabClosed { //nolint:errorlint // lookUp does not wrap it
 				return cdp.None{}, err

@@ -1,11 +1,17 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
 	"sync"
 
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/axdrive/axdrive/cdp"
@@ -18,6 +24,8 @@ type TabInfo struct {
 	URL   string `json:"url"`
 	// Opener is the id of the tab that opened this one, if any.
 	Opener string `json:"opener,omitempty"`
+	// Active is set for the tab in front of each window, by Tabs and FindTabs only.
+	Active bool `json:"active,omitempty"`
 }
 
 // tabs holds the attached tabs.
@@ -30,6 +38,14 @@ func (ts *tabs) get(id target.ID) *Tab {
 	ts.mu.Lock()
 	defer ts.mu.Unlock()
 	return ts.byID[id]
+}
+
+func (ts *tabs) holds(id string) bool { return ts.get(target.ID(id)) != nil }
+
+func (ts *tabs) all() []*Tab {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	return slices.Collect(maps.Values(ts.byID))
 }
 
 // add returns the tab that is held under t's id, which is t unless another got there first.
@@ -52,102 +68,169 @@ func (ts *tabs) add(t *Tab) *Tab {
 
 var pagesOnly = target.Filter{{Type: "page"}}
 
-// followTabs hears of new tabs, to tell their openers. It touches none of them.
-func (b *Browser) followTabs() {
-	b.tabs.byID = map[target.ID]*Tab{}
-	cdp.On(b.conn.Session, target.TargetCreated, func(_ *cdp.Session, e *target.EventTargetCreated) {
-		if e.TargetInfo == nil || e.TargetInfo.Type != "page" {
-			return
-		}
-		if opener := b.tabs.get(e.TargetInfo.OpenerID); opener != nil {
-			opener.news.add(func(o *Outcome) { o.Opened = append(o.Opened, b.infoOf(e.TargetInfo)) })
-		}
-	})
-	cdp.Send(b.conn.Session, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: pagesOnly})
+func (b *Browser) infoOf(info *target.Info) TabInfo {
+	opener := info.OpenerID
+	if p := b.popups.get(info.TargetID); p != nil {
+		opener = p.opener.page.ID() // Chrome names none for a middle click
+	}
+	return TabInfo{ID: string(info.TargetID), Title: b.secrets.URL(info.Title), URL: b.secrets.URL(info.URL), Opener: string(opener)}
 }
 
-func (b *Browser) infoOf(info *target.Info) TabInfo {
-	return TabInfo{ID: string(info.TargetID), Title: b.secrets.URL(info.Title), URL: b.secrets.URL(info.URL), Opener: string(info.OpenerID)}
+// pages lists the targets that are tabs.
+func (b *Browser) pages(ctx context.Context) ([]*target.Info, error) {
+	if b.sole != nil {
+		history, err := cdp.Call(ctx, b.sole.page.Session, page.GetNavigationHistory, cdp.None{})
+		info := &target.Info{TargetID: b.sole.page.ID(), URL: b.sole.page.Main().URL}
+		if at := history.CurrentIndex; at >= 0 && at < int64(len(history.Entries)) {
+			info.Title = history.Entries[at].Title
+		}
+		if err != nil && !refused(err) {
+			return nil, err
+		}
+		return []*target.Info{info}, nil
+	}
+	got, err := cdp.Call(ctx, b.conn.Session, target.GetTargets, target.GetTargetsParams{Filter: pagesOnly})
+	return slices.DeleteFunc(got.TargetInfos, func(info *target.Info) bool { return info == nil || info.Type != "page" || info.Subtype != "" }), err
 }
 
 func (b *Browser) lookUp(ctx context.Context, id string) (TabInfo, error) {
-	got, err := cdp.Call(ctx, b.conn.Session, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: target.ID(id)})
-	if _, refused := errors.AsType[*cdp.Error](err); refused || err == nil && got.TargetInfo == nil {
-		err = ErrTabClosed
+	if b.sole == nil {
+		got, err := cdp.Call(ctx, b.conn.Session, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: target.ID(id)})
+		if err == nil && got.TargetInfo != nil {
+			return b.infoOf(got.TargetInfo), nil
+		} else if err != nil && !refused(err) {
+			return TabInfo{}, err
+		}
 	}
-	if err != nil {
-		return TabInfo{}, err
+	// Either the tab has gone, or this is a bridge that lacks that command.
+	pages, err := b.pages(ctx)
+	if i := slices.IndexFunc(pages, func(info *target.Info) bool { return string(info.TargetID) == id }); i >= 0 {
+		return b.infoOf(pages[i]), nil
 	}
-	return b.infoOf(got.TargetInfo), nil
+	return TabInfo{}, cmp.Or(err, ErrTabClosed)
 }
 
 // Tabs lists every tab of the browser, the person's own too.
 func (b *Browser) Tabs(ctx context.Context) ([]TabInfo, error) {
 	return bounded(ctx, b, func(ctx context.Context) ([]TabInfo, error) {
-		got, err := cdp.Call(ctx, b.conn.Session, target.GetTargets, target.GetTargetsParams{Filter: pagesOnly})
+		pages, err := b.pages(ctx)
+		if err != nil {
+			return nil, err
+		}
+		active := b.activePages(ctx, pages)
+		_ = b.conn.Sync(ctx) // so that openers are known
 		var infos []TabInfo
-		for _, info := range got.TargetInfos {
-			if info.Type == "page" && info.Subtype == "" {
-				infos = append(infos, b.infoOf(info))
+		for _, p := range pages {
+			info := b.infoOf(p)
+			info.Active = active[p.TargetID]
+			// A new Chrome needs a first tab, and a window of our own one that holds it open.
+			first := b.launched() && p.URL == blank && info.Opener == "" && !b.tabs.holds(info.ID)
+			if !first && p.URL != anchorAddress {
+				infos = append(infos, info)
 			}
 		}
-		return infos, err
+		return infos, nil
 	})
+}
+
+// FindTabs lists the tabs that a pattern names: a tab's id, "active" for the tab
+// in front of each window, or an address in which * stands for any text.
+//
+// An address pattern starts at the scheme, or at the host if it has no scheme. It
+// may stop at the end of the host, the port or a path segment: "shop.test/orders"
+// names https://shop.test/orders/7, and "shop.test" does not name shop.test.example.
+func (b *Browser) FindTabs(ctx context.Context, pattern string) ([]TabInfo, error) {
+	if pattern = strings.TrimSpace(pattern); pattern == "" {
+		return nil, errors.New(`name a tab by its id, by an address pattern, or as "active"`)
+	}
+	address, err := tabPattern(pattern)
+	if err != nil {
+		return nil, err
+	}
+	all, err := b.Tabs(ctx)
+	return slices.DeleteFunc(all, func(info TabInfo) bool {
+		if strings.EqualFold(pattern, "active") {
+			return !info.Active
+		}
+		return !strings.EqualFold(pattern, info.ID) && !address.MatchString(info.URL)
+	}), err
+}
+
+func tabPattern(pattern string) (*regexp.Regexp, error) {
+	glob := func(text, wild string) string { return strings.ReplaceAll(regexp.QuoteMeta(text), `\*`, wild) }
+	start := `^(?:[a-z-]+://)?`
+	if scheme, rest, ok := strings.Cut(pattern, "://"); ok && !strings.ContainsAny(scheme, "/?#") {
+		start, pattern = `^`+glob(scheme, `[a-z-]*`)+`://`, rest
+	}
+	// A star in the host stays there, so that another site's path cannot pass for it.
+	host, path, _ := strings.Cut(pattern, "/")
+	expression := `(?i)` + start + glob(host, `[^/?#]*`) + `(?::\d+)?`
+	if path = strings.TrimSuffix(path, "/"); path != "" {
+		expression += `/` + glob(path, `.*`)
+	}
+	compiled, err := regexp.Compile(expression + `(?:$|[/?#&])`)
+	if err != nil {
+		return nil, errors.New("the tab pattern is too long, or is not UTF-8 text")
+	}
+	return compiled, nil
 }
 
 // Attach returns the tab with an id from Tabs. The tab cannot notice until it is driven.
 func (b *Browser) Attach(ctx context.Context, id string) (*Tab, error) {
-	return bounded(ctx, b, func(ctx context.Context) (*Tab, error) { return b.attach(ctx, target.ID(id)) })
-}
-
-func (b *Browser) attach(ctx context.Context, id target.ID) (*Tab, error) {
-	if t := b.tabs.get(id); t != nil {
-		return t, nil
-	}
-	p, err := b.conn.Attach(ctx, id)
-	if _, refused := errors.AsType[*cdp.Error](err); refused {
-		return nil, fmt.Errorf("there is no tab %q: %w", id, ErrTabClosed)
-	} else if errors.Is(err, context.DeadlineExceeded) {
-		return nil, fmt.Errorf("%w; it may be asleep or showing a dialog", err)
-	} else if err != nil {
-		return nil, err
-	}
-	t := newTab(b, p)
-	if first := b.tabs.add(t); first != t {
-		p.Detach()
-		return first, nil
-	}
-	return t, nil
-}
-
-// NewTab opens an empty tab in the background.
-func (b *Browser) NewTab(ctx context.Context) (*Tab, error) {
 	return bounded(ctx, b, func(ctx context.Context) (*Tab, error) {
-		created, err := cdp.Call(ctx, b.conn.Session, target.CreateTarget, target.CreateTargetParams{URL: blank, Background: new(true)})
-		if err != nil {
-			return nil, fmt.Errorf("opening a tab: %w", err)
+		own := ownership{owned: b.kind.own || b.kind.session}
+		_ = b.conn.Sync(ctx) // it may be a popup that has only just been announced
+		if p := b.popups.get(target.ID(id)); p != nil {
+			if err := p.awaitAdoption(ctx); err != nil {
+				return nil, fmt.Errorf("tab %s is still waiting for its server: %w", id, err)
+			}
+			own = p.opener.ownership
 		}
-		t, err := b.attach(ctx, created.TargetID)
-		if err != nil {
-			cdp.Send(b.conn.Session, target.CloseTarget, target.CloseTargetParams{TargetID: created.TargetID})
-		}
-		return t, err
+		return b.attach(ctx, target.ID(id), own, nil)
 	})
 }
 
-// Open loads an address in a new background tab. If that fails, the tab is closed again.
-func (b *Browser) Open(ctx context.Context, address string) (*Tab, error) {
-	t, err := b.NewTab(ctx)
-	if err != nil {
+// attach calls guarded, if it is not nil, once the policy covers the tab's new requests.
+func (b *Browser) attach(ctx context.Context, id target.ID, own ownership, guarded func()) (*Tab, error) {
+	if t := b.tabs.get(id); t != nil {
+		return t, nil
+	}
+	if b.sole != nil {
+		return nil, fmt.Errorf("there is no tab %q: %w", id, ErrTabClosed)
+	}
+	var t *Tab
+	var enforced func(context.Context) error
+	_, err := b.conn.AttachWith(ctx, id, func(p *cdp.Page) {
+		t = newTab(b, p, own)
+		enforced = t.enforce()
+		if guarded != nil {
+			guarded()
+		}
+	})
+	switch {
+	case refused(err):
+		return nil, fmt.Errorf("there is no tab %q: %w", id, ErrTabClosed)
+	case errors.Is(err, context.DeadlineExceeded):
+		return nil, fmt.Errorf("%w; it may be asleep or showing a dialog", err)
+	case err != nil:
 		return nil, err
 	}
-	unread := &Baseline{}
-	unread.Hold(true)
-	if _, err := t.Navigate(unread.With(ctx), address); err != nil {
-		_ = t.Close(context.WithoutCancel(ctx)) // the navigation's error is the one that matters
+	if err := enforced(ctx); err != nil {
+		t.page.Detach()
 		return nil, err
 	}
-	return t, nil
+	first := b.tabs.add(t)
+	if first != t {
+		t.page.Detach()
+	}
+	return first, nil
 }
 
-func (ts *tabs) holds(id string) bool { return ts.get(target.ID(id)) != nil }
+// NewTab opens an empty tab in the background, where Options.Workspace says.
+// An endpoint that opens none fails with ErrNoNewTabs.
+func (b *Browser) NewTab(ctx context.Context) (*Tab, error) { return b.workspace.NewTab(ctx) }
+
+// Open loads an address in a new background tab. If that fails, the tab is closed again.
+func (b *Browser) Open(ctx context.Context, address string) (*Tab, error) {
+	return b.workspace.Open(ctx, address)
+}

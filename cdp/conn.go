@@ -77,7 +77,7 @@ func (c *Conn) start(call *call, params jsonv2.Value) {
 	c.lastID++
 	call.id = c.lastID
 	c.pending[call.id] = call
-	msg := &cdproto.Message{ID: call.id, SessionID: call.session.id, Method: cdproto.MethodType(call.method), Params: params}
+	msg := &cdproto.Message{ID: call.id, SessionID: call.session.wireID(), Method: cdproto.MethodType(call.method), Params: params}
 	c.writes.do(func() {
 		c.log.Debug("cdp command", "id", msg.ID, "method", call.method)
 		if err := c.transport.Write(context.Background(), msg); err != nil {
@@ -129,7 +129,7 @@ func (c *Conn) reply(msg *cdproto.Message) {
 // event queues an event for its listeners. Those that begin or end a session
 // take effect here, because the very next message may depend on them.
 func (c *Conn) event(msg *cdproto.Message) {
-	s := c.session(msg.SessionID)
+	s := c.route(msg.SessionID)
 	if s == nil {
 		return
 	}

@@ -34,6 +34,7 @@ type frames struct {
 	mainID       proto.FrameID
 	lastDocument uint64
 	loading      []*call // frame trees asked for and not yet applied
+	bar          func(Frame) error
 }
 
 // Main returns the main frame.
@@ -48,7 +49,7 @@ func (fs *frames) Frame(id proto.FrameID) (Frame, bool) {
 	fs.frameMu.Lock()
 	defer fs.frameMu.Unlock()
 	if f := fs.byID[id]; f != nil {
-		return *f, true
+		return fs.seen(f), true
 	}
 	return Frame{}, false
 }
@@ -59,7 +60,7 @@ func (fs *frames) Frames() []Frame {
 	defer fs.frameMu.Unlock()
 	children := map[proto.FrameID][]Frame{}
 	for _, f := range fs.byID {
-		children[f.Parent] = append(children[f.Parent], *f)
+		children[f.Parent] = append(children[f.Parent], fs.seen(f))
 	}
 	all := []Frame{*fs.byID[fs.mainID]}
 	for i := 0; i < len(all); i++ {

@@ -38,16 +38,30 @@ const childPatience = 500 * time.Millisecond
 // Attach attaches to a tab, which the tab cannot notice. A tab that is
 // discarded, frozen or showing a dialog does not answer, so give ctx a deadline.
 func (c *Conn) Attach(ctx context.Context, id target.ID) (*Page, error) {
+	return c.AttachWith(ctx, id, nil)
+}
+
+// AttachWith is Attach with a function that gets the Page before the tab has
+// answered, as one that is waiting for its server does not. It must not wait.
+func (c *Conn) AttachWith(ctx context.Context, id target.ID, early func(*Page)) (*Page, error) {
 	attached, err := Call(ctx, c.Session, target.AttachToTarget, target.AttachToTargetParams{TargetID: id, Flatten: new(true)})
 	if err != nil {
 		return nil, fmt.Errorf("attaching to tab %s: %w", id, err)
 	}
-	p := &Page{Session: c.addSession(c.Session, attached.SessionID), id: id, children: map[target.SessionID]child{}}
+	return c.follow(ctx, c.addSession(c.Session, attached.SessionID), id, early)
+}
+
+func (c *Conn) follow(ctx context.Context, s *Session, id target.ID, early func(*Page)) (*Page, error) {
+	p := &Page{Session: s, id: id, children: map[target.SessionID]child{}}
 	p.trackFrames(p.Session, proto.FrameID(id))
 	On(p.Session, target.AttachedToTarget, p.childAttached)
 	On(p.Session, target.DetachedFromTarget, p.childDetached)
 
-	if err := p.watch(p.Session).wait(ctx, nil); err != nil {
+	tree := p.watch(p.Session)
+	if early != nil {
+		early(p)
+	}
+	if err := tree.wait(ctx, nil); err != nil {
 		p.Detach()
 		return nil, fmt.Errorf("attaching to tab %s: %w", id, err)
 	}

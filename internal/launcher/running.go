@@ -14,6 +14,9 @@ import (
 	"time"
 )
 
+// ErrNotRunning means that there is no Chrome to attach to.
+var ErrNotRunning = errors.New("found no running Chrome that accepts remote debugging")
+
 // Running returns the WebSocket address of a running Chrome, from the
 // DevToolsActivePort file of the given profile folder. With "" it looks in the
 // default folders of Chrome, Chromium, Edge and Brave, and takes the newest
@@ -36,10 +39,10 @@ func Running(profile string) (wsURL string, err error) {
 		}
 	}
 	if wsURL == "" {
-		return "", fmt.Errorf("found no running Chrome that accepts remote debugging: "+
+		return "", fmt.Errorf("%w: "+
 			"turn it on at chrome://inspect/#remote-debugging (Chrome 144 or later), give an address with --cdp, "+
 			"or start a separate browser with --launch; looked for DevToolsActivePort in %s",
-			cmp.Or(strings.Join(dirs, ", "), "no folder, since the home folder is not set"))
+			ErrNotRunning, cmp.Or(strings.Join(dirs, ", "), "no folder, since the home folder is not set"))
 	}
 	return wsURL, nil
 }
