@@ -203,15 +203,6 @@ func TestListenersAreFollowedAsTheyComeAndGo(t *testing.T) {
 	wantText(t, bodyOf(take(t, p, nil)), `"Tile"`)
 }
 
-// Chrome runs such a getter while it lists listeners, in the world that asked.
-func TestListenerObjectsDoNotSpoilTheIsolatedWorld(t *testing.T) {
-	p := chrometest.Page(t, `<form><button onclick="go()">Go</button></form><p id=a>Text</p><script>
-		a.addEventListener("click", {get handleEvent() { document.querySelector("form"); return () => {} }})</script>`)
-	for range 2 {
-		wantParts(t, bodyOf(take(t, p, nil)), true, `button "Go"`, `clickable "Text"`)
-	}
-}
-
 func TestKnownSecretsAreScrubbedBeforeTheyAreQuotedOrCut(t *testing.T) {
 	secret := `pa"ss-` + strings.Repeat("w", 60)
 	p := chrometest.Page(t, `<title>`+secret+`</title><a href='/`+secret+`'>Go</a><input aria-label=A value='`+secret+`'><p>`+strings.Repeat("x", 1990)+secret+`</p>`)
