@@ -1,11 +1,14 @@
 package browser
 
 import (
-	"sync"
+	"context"
+	"errors"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/axdrive/axdrive/cdp"
+	"github.com/axdrive/axdrive/internal/dom"
 )
 
 // FileChooser is a page's request for files. No window opens for it.
@@ -20,21 +23,65 @@ func (c FileChooser) String() string {
 	return "the page asks for a file; upload one to answer"
 }
 
-// chooser holds the latest request for files.
-type chooser struct {
-	mu     sync.Mutex
-	latest *page.EventFileChooserOpened
+// chooser holds the latest request for files, until it is answered.
+type chooser struct{ open atomic.Pointer[asking] }
+
+// asking is a request for files. Its input is known once ready is closed.
+type asking struct {
+	ready chan struct{}
+	input dom.Element
+	err   error
+}
+
+func (c *chooser) set(a *asking) { c.open.Store(a) }
+
+// input returns the file input that is asking, or ErrNoChooser.
+func (c *chooser) input(ctx context.Context) (dom.Element, error) {
+	a := c.open.Load()
+	if a == nil {
+		return dom.Element{}, ErrNoChooser
+	}
+	select {
+	case <-a.ready:
+	case <-ctx.Done():
+		return dom.Element{}, context.Cause(ctx)
+	}
+	if dom.Gone(a.err) || a.err == nil && !a.input.Doc.Current() {
+		return dom.Element{}, ErrNoChooser
+	}
+	return a.input, a.err
 }
 
 func (t *Tab) followChoosers() {
 	cdp.On(t.page.Session, page.FileChooserOpened, func(_ *cdp.Session, e *page.EventFileChooserOpened) {
-		t.chooser.mu.Lock()
-		defer t.chooser.mu.Unlock()
-		t.chooser.latest = e
+		a := &asking{ready: make(chan struct{})}
+		t.chooser.set(a)
+		go func() {
+			defer close(a.ready)
+			a.input, a.err = t.holdInput(context.Background(), e)
+		}()
 		t.news.add(func(o *Outcome) {
-			o.FileChooser = &FileChooser{Multiple: e.Mode == page.FileChooserOpenedModeSelectMultiple}
+			if t.chooser.open.Load() == a {
+				o.FileChooser = &FileChooser{Multiple: e.Mode == page.FileChooserOpenedModeSelectMultiple}
+			}
 		})
 	})
+}
+
+// holdInput keeps a chooser's input alive, since the page may hold it nowhere.
+func (t *Tab) holdInput(ctx context.Context, e *page.EventFileChooserOpened) (dom.Element, error) {
+	if e.BackendNodeID == 0 {
+		return dom.Element{}, errors.New("the page asks through the File System Access API, which only the person can answer")
+	}
+	d, err := dom.Open(ctx, t.page, e.FrameID)
+	if err != nil {
+		return dom.Element{}, err
+	}
+	input, err := d.Adopt(ctx, e.BackendNodeID)
+	if err != nil {
+		return input, err
+	}
+	return input, input.Call(ctx, nil, "holdAskingInput")
 }
 
 // interceptChoosers keeps the system's file window shut until the end of an
@@ -48,7 +95,9 @@ func (t *Tab) interceptChoosers() (end func()) {
 		})
 	}
 	stop := set(true)
+	t.witness.acting.Store(true)
 	return func() {
+		t.witness.acting.Store(false)
 		stop()
 		set(false)()
 	}

@@ -21,7 +21,10 @@ func (s *Set) Body(contentType, body string) string {
 		return maskParameters(body, 0)
 	}
 	// Pages send JSON and forms under any type: fetch calls a string text/plain.
-	return maskValue(body, 0)
+	if masked := maskValue(body, 0); looksLikeJSON(body) || masked != body {
+		return masked
+	}
+	return maskText(body)
 }
 
 func looksLikeJSON(text string) bool {

@@ -57,13 +57,21 @@ func (n needle) matchEnd(text string, start int) int {
 	}
 }
 
-// match returns how many bytes at the start of text spell the needle, or 0.
+// beginsWith reports whether all of text spells the start of the needle.
+func (n needle) beginsWith(text string) bool {
+	return n.match(text, 0) == ranOut || n.match(text, n.escapes) == ranOut
+}
+
+const ranOut = -1
+
+// match returns how many bytes at the start of text spell the needle; or 0; or
+// ranOut if the text agrees with it and ends first.
 func (n needle) match(text string, plain uint8) int {
 	at, afterSpace := 0, false
 	for _, want := range n.text {
 		for {
 			if at == len(text) {
-				return 0
+				return ranOut
 			}
 			got, size := want, 1
 			if rune(text[at]) != want || plain&escapeBit(text[at]) == 0 {
