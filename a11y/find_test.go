@@ -13,11 +13,10 @@ func findLines(t *testing.T, p *cdp.Page, words string) []string {
 	t.Helper()
 	found, err := a11y.Find(chrometest.Context(t), p, words)
 	chrometest.Must(t, err)
-	for _, n := range found.Nodes {
+	for _, n := range found.Nodes[:min(1, len(found.Nodes))] {
 		if _, err := a11y.Resolve(chrometest.Context(t), p, n.Ref, nil); err != nil {
 			t.Errorf("%q found %s, whose ref gives %v", words, n, err)
 		}
-		break
 	}
 	return strings.Split(refNumber.ReplaceAllString(found.String(), ""), "\n")
 }

@@ -59,7 +59,7 @@ func checkSelectors(conn *cdp.Conn, selectors []string) error {
 		return err
 	}
 	defer func() {
-		_ = cdp.Send(conn.Session, target.CloseTarget, target.CloseTargetParams{TargetID: created.TargetID}).Err(ctx)
+		_ = cdp.Send(conn.Session, target.CloseTarget, target.CloseTargetParams(created)).Err(ctx)
 	}()
 	p, err := conn.Attach(ctx, created.TargetID)
 	if err != nil {
