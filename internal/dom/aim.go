@@ -10,11 +10,11 @@ import (
 
 // AimOptions say what an element must be ready for.
 type AimOptions struct {
-	Enabled bool   `json:"enabled"` // it must take input
-	Guard   bool   `json:"guard"`   // stop a press that misses, until Verdict
-	Lenient bool   `json:"lenient"` // for the keyboard: only a layer fixed over the page is a cover
-	Carrying bool `json:"carrying"` // for a drop: nothing counts as a cover
-	Edge    string `json:"edge"`    // "before" or "after" aims at that end
+	Enabled  bool   `json:"enabled"`  // it must take input
+	Guard    bool   `json:"guard"`    // stop a press that misses, until Verdict
+	Lenient  bool   `json:"lenient"`  // for the keyboard: only a layer fixed over the page is a cover
+	Carrying bool   `json:"carrying"` // for a drop: nothing counts as a cover
+	Edge     string `json:"edge"`     // "before" or "after" aims at that end
 }
 
 // Aim is the result of one try to find a point that reaches an element.
