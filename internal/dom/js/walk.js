@@ -393,6 +393,7 @@ class PageWalk {
    */
   addPiece(node, from, to, text, level) {
     if (!this.runShows && level.sight < 0) {
+      this.range.selectNodeContents(node); // moving one end alone would search the node's siblings for the other
       this.range.setStart(node, from);
       this.range.setEnd(node, to);
       this.runShows = boxMeets(this.range.getBoundingClientRect(), level.clip);
