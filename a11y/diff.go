@@ -13,6 +13,8 @@ const (
 	maxRemovedLines = 12
 	// minFreshLines is the fewest new lines that can make a page mostly new.
 	minFreshLines = 30
+	// minShuffled is the fewest moves that are better read afresh.
+	minShuffled = 5
 )
 
 // Diff returns what changed between two captures of a page, on screen or off.
@@ -108,13 +110,20 @@ func unsure(e *entry, other *Snapshot) bool {
 }
 
 func (d *differ) mostlyNew(total int) bool {
-	news := 0
+	news, shuffled, inSight := 0, 0, 0
 	for _, e := range d.edits {
-		if e.kind == Added || e.kind == Changed {
+		switch e.kind {
+		case Added, Changed:
 			news++
+		case Moved:
+			shuffled++
+		}
+		if e.kind != Removed && !e.entry.node.OffScreen {
+			inSight++
 		}
 	}
-	return news >= minFreshLines && 3*news > 2*total
+	// Nobody can follow a sorted table as a list of moves.
+	return news >= minFreshLines && 3*news > 2*total || shuffled >= minShuffled && inSight >= 2*minShuffled
 }
 
 func (d *differ) fresh() *Changes {
@@ -170,6 +179,10 @@ func announces(n *Node) bool { return n.Role == "alert" || n.Role == "status" ||
 func (e *edit) change() Change {
 	c := Change{Kind: e.kind, Node: e.entry.node.bare()}
 	c.Node.Name = shorten(c.Node.Name, 2*maxValue)
+	// A wrapper that came or went around lines that stayed is known only by them.
+	if children := e.entry.children; c.Node.Name == "" && len(children) > 0 && !slices.ContainsFunc(children, func(c *entry) bool { return c.partner == nil || c.moved }) {
+		c.Node.Name = brief(e.entry.node).Name
+	}
 	if e.kind == Removed {
 		c.Node.Name, c.Node.States, c.Node.Attrs = shorten(c.Node.Name, 80), nil, nil
 	} else if e.entry.partner != nil && e.entry.line != e.entry.partner.line {

@@ -35,6 +35,12 @@ func TestADiffTellsWhatChanged(t *testing.T) {
 			in region "Done" [ref]:
 			  - "None"
 			  > button "B" [ref] now first`},
+		{"a redrawn column", `<div id=c><section aria-label="Todo 2"><p>Wash</p><p>Dry</p></section></div>`, `c.innerHTML = c.innerHTML.replace("2", "3").replace("</s", "<p>Fold</p></s")`, `
+			~ region "Todo 3" [ref] was "Todo 2"
+			  + "Fold"`},
+		{"a step marked by a class", `<div id=a class="step active"><p>1<p>Account</div><div id=b class=step><p>2<p>Plan</div>`, `a.classList.remove("active"), b.classList.add("active")`, `
+			- group "1 Account"
+			+ group "2 Plan" (active)`},
 		{"a dialog", `<dialog id=d aria-label=Ask>Sure? <button>Yes</button></dialog>`, `d.showModal()`, `
 			+ dialog "Ask" [ref] (modal)
 			  + "Sure?"
@@ -154,5 +160,14 @@ func TestEveryChangedLineIsInTheDiffOrCountedAsCut(t *testing.T) {
 		if same := before.String() == after.String(); same != changes.Empty() {
 			t.Fatalf("seed %d: same = %v\n%s\n\n%s\n\n%s", seed, same, before, after, changes)
 		}
+	}
+}
+
+func TestASortedListIsReadAfresh(t *testing.T) {
+	p := chrometest.Page(t, `<ul id=l>`+numbered(15, `<li>Item %d</li>`)+`</ul>`)
+	before := capture(t, p)
+	chrometest.Eval(t, p, `l.append(...[...l.children].reverse())`)
+	if changes := a11y.Diff(before, capture(t, p)); changes.Fresh == nil || changes.Cut != 0 {
+		t.Errorf("got\n%v", changes)
 	}
 }

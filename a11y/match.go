@@ -69,6 +69,7 @@ func pair(before, after []*entry) {
 		return e.node.element, e.node.element.Doc != nil && e.node.Role != RoleText
 	})
 	pairBy(before, after, func(e *entry) (string, bool) { return e.node.Ref, e.node.Ref != "" && e.node.Role != RoleText })
+	pairHolders(after)
 	descend := func(pairChildren func(old, now []*entry)) {
 		for _, e := range after {
 			if e.partner != nil && len(e.children) > 0 {
@@ -91,6 +92,28 @@ func pair(before, after []*entry) {
 		pairInPlace(old, now)
 	})
 	markMoves(after)
+}
+
+// pairHolders pairs what was drawn again around the same children, such as a
+// column whose title counts its cards.
+func pairHolders(after []*entry) {
+	for _, e := range slices.Backward(after) {
+		if e.partner != nil {
+			continue
+		}
+		votes, voters := map[*entry]int{}, 0
+		for _, c := range e.children {
+			if c.partner != nil {
+				votes[c.partner.parent]++
+				voters++
+			}
+		}
+		for old, count := range votes {
+			if 2*count > voters && old.partner == nil && old.node.Role == e.node.Role {
+				link(old, e) // only one can have most of the votes
+			}
+		}
+	}
 }
 
 // pairBy pairs the single entries that have the same key, in order.
@@ -217,7 +240,10 @@ func pairInPlace(old, now []*entry) {
 			}
 		}
 	}
-	pairBy(old, now, func(e *entry) (spot, bool) { return spots[e], !e.node.Interactive })
+	pairBy(old, now, func(e *entry) (spot, bool) {
+		// A group is nothing but its content, so one with other content is another.
+		return spots[e], !e.node.Interactive && e.node.Role != "group"
+	})
 }
 
 // markMoves marks the fewest entries whose moving explains the new order.

@@ -46,6 +46,18 @@ func TestAClickReachesItsElementWhereverItIs(t *testing.T) {
 	}
 }
 
+func TestAPageWithoutScriptsCanBeDriven(t *testing.T) {
+	t.Parallel()
+	const form = `<input aria-label=Name><label style="margin-top:900px;display:block"><input type=checkbox>Agree</label><details><summary>More</summary>Small print</details>`
+	for _, top := range []any{`<iframe sandbox src="/form"></iframe>`, answer(200, form, "Content-Security-Policy", "sandbox", "Content-Type", "text/html")} {
+		s := visit(t, chrometest.Routes{"/": top, "/form": form})
+		s.ok(s.Fill(s.ctx, s.ref("Name"), "Ada")).says(`value="Ada"`).omits("pending")
+		s.ok(s.Type(s.ctx, "!\t")).says(`value="Ada!"`).omits("pending")
+		s.ok(s.SetChecked(s.ctx, s.ref("Agree"), true)).says("checked").omits("pending")
+		s.click("More").says("Small print").omits("pending")
+	}
+}
+
 func TestAClickThatCannotLandNamesTheObstacle(t *testing.T) {
 	t.Parallel()
 	const cover = `<div id=shade onmousedown="seen.push('shade')" onclick="seen.push('shade')" style="position:fixed;inset:0" `

@@ -192,7 +192,7 @@ func (s *surveyor) ask(ctx context.Context, parent *dom.Doc, frame cdp.Frame, be
 	d, err := dom.Open(ctx, parent.Page, frame.ID)
 	if err == nil && before && d.Frame.Session != parent.Frame.Session {
 		// A capture redraws only the main frame's process, and takes the last picture of any other.
-		drawn := d.Send("awaitDrawing")
+		drawn := d.Send("nextFrame")
 		err = errors.Join(d.Survey(ctx), drawn.Wait(ctx, nil))
 	}
 	if err == nil {

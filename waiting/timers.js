@@ -113,6 +113,7 @@ function timerWatch() {
 
     begin() {
       end();
+      if (matchMedia('(scripting: none)').matches) return; // no timer will ever fire
       for (const name in wrappers) {
         wrapped[name] = { real: page[name], wrapper: new Proxy(page[name], { apply: wrappers[name] }) };
         page[name] = wrapped[name].wrapper;
@@ -127,6 +128,7 @@ function timerWatch() {
      * @param {number} adoptLast ms: timers this new belong to a response or an animation that just ended
      */
     async drain(adoptLast) {
+      if (!active) return false;
       for (const key in timers) {
         const timer = timers[key];
         if (!timer.chain && !timer.again && performance.now() - timer.at < adoptLast) claim(timer, newChain(false));

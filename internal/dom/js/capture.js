@@ -138,11 +138,6 @@ api.captureView = () => ({
   pinch: visualViewport?.scale ?? 1, scroll: { x: visualViewport?.pageLeft ?? scrollX, y: visualViewport?.pageTop ?? scrollY },
 });
 
-/** In a sandbox without scripts, even an isolated world's timers never fire. */
-const runsNoTimers = () => matchMedia('(scripting: none)').matches;
-
-api.awaitDrawing = () => (runsNoTimers() ? null : nextFrame());
-
 /** Runs before a capture, and again after it. */
 api.captureSurvey = (/** @type {{before: boolean, mask: boolean, literals: string[], owners: number[], marks: number[]}} */ ask) => {
   hideOverlay(ask.before);

@@ -20,7 +20,8 @@ let liftGuard = () => {};
  */
 function raiseGuard(types, watch) {
   liftGuard();
-  verdict = {};
+  // With no listeners to ask, the aim has to be trusted. Nothing there can move by script either.
+  verdict = isScriptless() ? { hovered: true, received: true, clicked: true } : {};
   const listener = (/** @type {Event} */ event) => {
     const [target] = event.composedPath();
     if (event.isTrusted && target instanceof Element) watch(event, target);

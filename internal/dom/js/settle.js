@@ -1,13 +1,17 @@
 // What an action sets going in the page: animations, scrolling, redrawing and passing messages.
 
+/** In a sandbox without scripts, even an isolated world's timers and listeners never fire. */
+const isScriptless = () => matchMedia('(scripting: none)').matches;
+
 /** Resolves after the timers that are already due. @returns {Promise<void>} */
-const nextTask = () => new Promise(done => setTimeout(done));
+const nextTask = () => new Promise(done => (isScriptless() ? done() : setTimeout(done)));
 
 /**
  * Resolves once the next frame has been drawn. A frame that is off screen draws none.
  * @returns {Promise<void>}
  */
 const nextFrame = () => new Promise(done => {
+  if (isScriptless()) return done();
   const overdue = setTimeout(done, 100);
   requestAnimationFrame(() => setTimeout(() => {
     clearTimeout(overdue);

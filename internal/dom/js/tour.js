@@ -74,7 +74,7 @@ api.showPart = (/** @type {Subject} */ subject, /** @type {Area} */ share) => {
 
 /** Gives the page a frame to react to the scroll, and its lazy images a second to load. */
 async function awaitScrolledContent() {
-  if (runsNoTimers()) return;
+  if (isScriptless()) return;
   await nextFrame();
   const loading = selectEverywhere('img').filter(image => image instanceof HTMLImageElement)
     .filter(image => !image.complete && rectOf(image).bottom >= 0 && rectOf(image).top < innerHeight && image.checkVisibility());
