@@ -88,7 +88,7 @@ func (t *Tab) followConsole() {
 
 func (t *Tab) logLine(s *cdp.Session, at runtime.Timestamp, level, text string) {
 	const mostUntold = 3
-	if t.admit(call{}) != nil {
+	if !t.mayLog(s, t.page.Main().URL) {
 		return
 	}
 	c := &t.console

@@ -143,7 +143,7 @@ func (t *Tab) followRequests() {
 		if e.Type == "Document" {
 			page = e.Request.URL
 		}
-		if strings.HasPrefix(e.Request.URL, "data:") || t.browser.opts.Policy.CheckDocument(page) != nil {
+		if strings.HasPrefix(e.Request.URL, "data:") || !t.mayLog(s, page) {
 			l.forget(e.ID)
 			return
 		}

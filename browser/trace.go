@@ -102,6 +102,7 @@ type tracer struct {
 	requests []*tracedRequest
 	open     map[network.RequestID]*tracedRequest
 	bodies   int
+	asked    []*utterance // the texts of trace.Dialogs
 }
 
 type tracedRequest struct {
@@ -144,12 +145,10 @@ func (tr *tracer) listen() (stop func()) {
 		}),
 		// The body is asked for at once: it goes with the page.
 		on(network.LoadingFinished.Method, func(_ *cdp.Session, e *tracedEvent) { tr.askBody(tr.open[e.ID]) }),
-		whileLocked(tr, page.JavascriptDialogOpening, func(_ *cdp.Session, e *page.EventJavascriptDialogOpening) {
-			if len(tr.trace.Dialogs) < maxTracedDialogs && tr.tab.admit(call{}) == nil {
-				tr.trace.Dialogs = append(tr.trace.Dialogs, Dialog{
-					Type: string(e.Type), Message: clip(e.Message, keptConsoleText), Default: clip(e.DefaultPrompt, keptConsoleText),
-				})
-				tr.tab.overhear(tr.tab.page.Session, clip(e.Message, keptConsoleText)+"\n"+clip(e.DefaultPrompt, keptConsoleText))
+		whileLocked(tr, page.JavascriptDialogOpening, func(s *cdp.Session, e *page.EventJavascriptDialogOpening) {
+			if len(tr.trace.Dialogs) < maxTracedDialogs && tr.tab.mayLog(s, tr.tab.page.Main().URL) {
+				d := Dialog{Type: string(e.Type), Message: clip(e.Message, keptConsoleText), Default: clip(e.DefaultPrompt, keptConsoleText)}
+				tr.trace.Dialogs, tr.asked = append(tr.trace.Dialogs, d), append(tr.asked, tr.tab.overhear(s, d.Message+"\n"+d.Default))
 			}
 		}),
 		whileLocked(tr, page.JavascriptDialogClosed, func(_ *cdp.Session, e *page.EventJavascriptDialogClosed) {
@@ -238,7 +237,7 @@ func (tr *tracer) finish(ctx context.Context) *Trace {
 		}
 	}
 	// A handler that was running when it was stopped finds nothing more to change.
-	requests, shown := tr.requests, *trace
+	requests, asked, shown := tr.requests, tr.asked, *trace
 	tr.requests, tr.open, trace.Dialogs = nil, map[network.RequestID]*tracedRequest{}, nil
 	tr.mu.Unlock()
 
@@ -270,8 +269,8 @@ func (tr *tracer) finish(ctx context.Context) *Trace {
 	}
 	for i, d := range shown.Dialogs {
 		show := func(text string) string { return shorten(b.secrets.Text(b.unclip(text)), shownConsoleText) }
-		if shown.Dialogs[i].Message, shown.Dialogs[i].Default = show(d.Message), show(d.Default); d.Answer == "" && t.witness.suspects(t.page.Main().Document) {
-			shown.Dialogs[i].Message, shown.Dialogs[i].Default = withheld, "" // the page cannot vet while it waits
+		if shown.Dialogs[i].Message, shown.Dialogs[i].Default = show(d.Message), show(d.Default); asked[i].suspect.Load() {
+			shown.Dialogs[i].Message, shown.Dialogs[i].Default = withheld, ""
 		}
 	}
 	return &shown

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
+	"github.com/axdrive/axdrive/browser/policy"
 	"github.com/axdrive/axdrive/cdp"
 	"github.com/axdrive/axdrive/internal/dom"
 	"github.com/axdrive/axdrive/waiting"
@@ -195,9 +197,8 @@ func (t *Tab) learnSecrets(ctx context.Context, frames []cdp.Frame, s *cdp.Sessi
 	return all
 }
 
-// suspects reports whether the person has typed a secret under a main document.
-func (w *witness) suspects(document uint64) bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.typedIn == document
+// mayLog reports whether the policy lets us keep what a session said on a page.
+func (t *Tab) mayLog(s *cdp.Session, address string) bool {
+	rules := t.browser.opts.Policy
+	return !rules.LimitsOrigins() || rules.CheckDocument(address) == nil && !errors.Is(s.Err(), policy.ErrNotAllowed)
 }

@@ -9,7 +9,8 @@ import (
 
 var (
 	wordWithValue = regexp.MustCompile("[^\\s\"'<>`]*[=@][^\\s\"'<>`]*")
-	authorization = regexp.MustCompile(`\b(Bearer|bearer|Basic) +[\w.~+/=-]*[\d._=A-Z][\w.~+/=-]{6,}`)
+	authorization = regexp.MustCompile(`\b(Bearer|bearer|Basic) +[\w.~+/=-]{8,}`)
+	plainWord     = regexp.MustCompile(`^ *[A-Za-z][a-z]{0,19}\.?$`)
 	webToken      = regexp.MustCompile(`\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`)
 	labelledValue = regexp.MustCompile(`([\w-]+)('?: *)('[^'\n]+'|"[^"\n]+"|[^\s'",;{}\[\]]+)`)
 	fieldTag      = regexp.MustCompile(`(?i)<(input|meta)\b(?:[^>"']|"[^"]*(?:"|$)|'[^']*(?:'|$))*`)
@@ -24,7 +25,12 @@ func (s *Set) Text(text string) string { return maskText(s.String(text)) }
 func maskText(text string) string {
 	text = fieldTag.ReplaceAllStringFunc(text, maskField)
 	text = maskJSON(text, 0)
-	text = authorization.ReplaceAllString(text, "$1 "+Mask)
+	text = authorization.ReplaceAllStringFunc(text, func(found string) string {
+		if scheme, token, _ := strings.Cut(found, " "); !plainWord.MatchString(token) {
+			return scheme + " " + Mask
+		}
+		return found
+	})
 	text = webToken.ReplaceAllString(text, Mask)
 	// The space in a Mask must not split the word that holds it.
 	const joined = "[value\x00redacted]"

@@ -51,10 +51,18 @@ function requestFor({ url, method, headers, body, cache }) {
 }
 
 /** Makes one request, and follows no redirect. */
-api.fetchOnce = async (/** @type {FetchOrder} */ order) => {
+api.fetchOnce = (/** @type {FetchOrder} */ order) => {
   // A sandboxed document has an address on the origin, but not its cookies.
-  if (new URL(order.url).origin !== origin && !order.url.startsWith('blob:')) return { problem: 'elsewhere' };
-  const request = requestFor(order), controller = new AbortController();
+  if (URL.parse(order.url)?.origin !== origin && !order.url.startsWith('blob:')) return { problem: 'elsewhere' };
+  return exchange(requestFor(order), order);
+};
+
+/**
+ * @param {Request} request
+ * @param {FetchOrder} order
+ */
+async function exchange(request, order) {
+  const controller = new AbortController();
   runningFetches.set(order.id, controller);
   try {
     const response = await fetch(request, { signal: controller.signal });
@@ -67,7 +75,7 @@ api.fetchOnce = async (/** @type {FetchOrder} */ order) => {
     runningFetches.delete(order.id);
     controller.abort();
   }
-};
+}
 
 api.abortFetch = (/** @type {string} */ id) => runningFetches.get(id)?.abort();
 

@@ -1,0 +1,104 @@
+package browser_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	cdpinput "github.com/chromedp/cdproto/input"
+
+	"github.com/axdrive/axdrive/browser"
+	"github.com/axdrive/axdrive/cdp"
+	"github.com/axdrive/axdrive/internal/chrometest"
+)
+
+// traceClick returns all that the trace, the outcome and the logs say of a click.
+func (s story) traceClick(text string, opts *browser.TraceOptions) (*browser.Trace, told) {
+	s.Helper()
+	var outcome told
+	trace, err := s.Trace(s.ctx, opts, func(context.Context) error { outcome = s.click(text); return nil })
+	must(s.T, err)
+	marshalled, err := json.Marshal(trace)
+	must(s.T, err)
+	return trace, told{t: s.T, text: fmt.Sprint(string(marshalled), trace, outcome.text, s.Console(time.Time{}), s.Requests(time.Time{}))}
+}
+
+// personTypes types into a field past the Tab, as a person would.
+func (s story) personTypes(id, text string) {
+	s.Helper()
+	_, err := s.Trace(s.ctx, nil, func(context.Context) error { return nil }) // the page is listening by its end
+	must(s.T, err)
+	s.js(id + ".focus()")
+	_, err = cdp.Call(s.ctx, s.Page().Session, cdpinput.InsertText, cdpinput.InsertTextParams{Text: text})
+	must(s.T, err)
+}
+
+func TestTrace(t *testing.T) {
+	s := visit(t, chrometest.Routes{
+		"/": `<script>console.log("earlier"); fetch("/early")
+			async function order() {
+				const r = await fetch("/go?keep&to=/api&token=canary-url", {method: "POST", headers: {Authorization: "Bearer canary-head"}, body: '{"item":"mug","cvv":"canary-body"}'})
+				console.warn("got", await r.json(), "Bearer canary-12345", {note: "x".repeat(45) + "known-canary-secret" + "y".repeat(99)})
+				await (await fetch("/long")).text()
+				console.log("z".repeat(3990) + "known-canary-secret")
+				confirm("Sure?")
+				throw new Error("out of stock")
+			}</script><button onclick="order()">Order</button>`,
+		"/go":   redirectAsAsked,
+		"/api":  answer(201, `{"total":12,"session_token":"canary-reply"}`, "Content-Type", "application/json"),
+		"/long": answer(200, strings.Repeat("long ", 1000), "Content-Type", "text/plain"),
+	})
+	s.Browser().AddSecrets("known-canary-secret")
+	s.OnDialog(func(browser.Dialog) (bool, string) { return true, "" })
+	trace, all := s.traceClick("Order", &browser.TraceOptions{RequestBodies: true, Headers: true, MaxBody: 200})
+	all.omits("canary", "known")
+	told{t: t, text: trace.String()}.omits("earl").
+		says(" 307", `/api" 201 application/json`, `\"total\":12`, "mug", "authorization", "cut at 200", `warning "got`, `exception "Error: out of stock`, `"Sure?" was accepted`)
+
+	trace, _ = s.traceClick("Order", nil)
+	told{t: t, text: trace.String()}.says("total").omits("mug", "authorization")
+	for _, r := range trace.Requests {
+		if r.Status == 201 {
+			again, err := s.Request(s.ctx, r.ID, 0)
+			must(t, err)
+			told{t: t, text: again.String()}.says("total").omits("canary")
+		}
+	}
+}
+
+func TestWhatThePersonTypesStaysOutOfTheLogs(t *testing.T) {
+	const page = `<form method=post action=/echo enctype=text/plain><input type=password id=word name=w><button onclick="console.log(word.value)">Submit</button></form>
+		<button onclick="const v = word.value; word.value = ''; console.log('sending', v, {v}); fetch('/echo?q=' + encodeURIComponent(v), {method: 'POST', body: new URLSearchParams({v})}).then(r => r.text()); throw Error('bad ' + v)">Send</button>`
+	s := visit(t, chrometest.Routes{"/": page, "/echo": echoRequest})
+	s.personTypes("word", `canary "one" & é`)
+	_, all := s.traceClick("Send", &browser.TraceOptions{RequestBodies: true})
+	all.omits("canary").says("sending [value redacted]", "bad [value redacted]", "POST|||v=[value redacted]")
+
+	s.personTypes("word", "canary-two")
+	trace, _ := s.traceClick("Submit", &browser.TraceOptions{RequestBodies: true})
+	told{t: t, text: fmt.Sprint(trace, s.Console(time.Time{}))}.omits("canary").says("POST")
+}
+
+func TestOldExceptionsAreNotAnActions(t *testing.T) {
+	p := chrometest.Page(t, `<button>Quiet</button><script>throw Error("long ago")</script>`)
+	ctx := chrometest.Context(t)
+	tab, err := connect(t, nil).Attach(ctx, string(p.ID()))
+	must(t, err)
+	s := story{T: t, Tab: tab, ctx: ctx}
+	s.click("Quiet").omits("long ago")
+	told{t: t, text: fmt.Sprint(s.Console(time.Time{}))}.says("long ago")
+}
+
+func TestLogsAreBounded(t *testing.T) {
+	s := show(t, "")
+	s.js(`for (let i = 0; i < 1200; i++) console.log("line", i)
+		for (let i = 0; i < 1050; i++) new Image().src = "unknown:" + i`)
+	chrometest.Eventually(t, "the last request", func() bool { all := s.Requests(time.Time{}); return len(all) > 0 && all[len(all)-1].ID >= 1050 })
+	lines, requests := s.Console(time.Time{}), s.Requests(time.Time{})
+	if len(lines) != 1000 || lines[999].Text != "line 1199" || len(requests) != 1000 {
+		t.Errorf("%d lines and %d requests", len(lines), len(requests))
+	}
+}

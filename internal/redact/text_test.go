@@ -1,0 +1,42 @@
+package redact
+
+import (
+	"net/url"
+	"strings"
+	"testing"
+)
+
+func TestText(t *testing.T) {
+	for text, want := range map[string]string{
+		`got {"token": "abc", "n": 1}`:                         `got {"token": "█", "n": 1}`,
+		`GET https://a.test/?page=2&api_key=abc failed`:        `GET https://a.test/?page=2&api_key=█ failed`,
+		`sent Bearer abc123.def456 to the server`:              `sent Bearer █ to the server`,
+		`user: ada, password: 'two words'`:                     `user: ada, password: █`,
+		`<input value='abc' type=hidden><input value="shown">`: `<input value="█" type=hidden><input value="shown">`,
+		`<meta name="csrf-token" content="ab`:                  `<meta name="csrf-token" content="█"`,
+		`TokenError: expired at https://a.test/app.js:3:7`:     `TokenError: expired at https://a.test/app.js:3:7`,
+		`Basic information about the Bearer instrument`:        `Basic information about the Bearer instrument`,
+	} {
+		want = strings.ReplaceAll(want, "█", Mask)
+		got := (&Set{}).Text(text)
+		if again := (&Set{}).Text(got); got != want || again != want {
+			t.Errorf("%s: got %s then %s, want %s", text, got, again, want)
+		}
+	}
+}
+
+func TestHeadMasksASecretWhereverItIsCut(t *testing.T) {
+	const secret = `zq9 "é&%` + "secret"
+	var s Set
+	s.Add(secret)
+	for _, form := range []string{secret, url.QueryEscape(secret), strings.Trim(quote(secret), `"`)} {
+		for cut := minLength; cut <= len(form); cut++ {
+			if got := s.Head(strings.ToValidUTF8("before "+form[:cut], "")); got != "before "+Mask {
+				t.Errorf("%q gave %q", form[:cut], got)
+			}
+		}
+	}
+	if got := s.Head("nothing here"); got != "nothing here" {
+		t.Errorf("got %q", got)
+	}
+}
