@@ -26,11 +26,21 @@ func (ps *pulses) take(s *cdp.Session) pulse {
 	if waiting, ok := ps.bySession.Load(s); ok {
 		return waiting.(pulse)
 	}
-	asked := pulse{cdp.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}).Done(), time.Now().Add(framePatience)}
+	ask := func() <-chan struct{} {
+		return cdp.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}).Done()
+	}
+	asked := pulse{ask(), time.Now().Add(framePatience)}
 	ps.bySession.Store(s, asked)
 	go func() {
-		<-asked.answered // at the latest when the session ends
-		ps.bySession.Delete(s)
+		defer ps.bySession.Delete(s)
+		// Asking again, ever more rarely, keeps one lost answer from freezing a frame for good.
+		for answered, pause := asked.answered, framePatience; ; answered, pause = ask(), 2*pause {
+			select {
+			case <-answered: // at the latest when the session ends
+				return
+			case <-time.After(pause):
+			}
+		}
 	}()
 	return asked
 }

@@ -40,6 +40,10 @@ type turn struct {
 	// overheard waits to tell whether the page sees presses before our guard does.
 	overheard func(context.Context) bool
 
+	// gesture is the input that completes the action. Set it before aiming.
+	gesture  dom.Gesture
+	receipts dom.Receipts
+
 	// sent is set once input may have reached the page.
 	sent    bool
 	outcome Outcome
@@ -137,6 +141,7 @@ func (u *turn) confirm(ctx context.Context, addresses ...string) error {
 		resume := pauseClock(ctx)
 		err := b.opts.Policy.Confirm(ctx, request)
 		resume()
+		b.observers.tell(ctx, Answered, u.step)
 		u.retry = newRetrier(ctx)
 		if err != nil || u.step.Element == nil {
 			return err
@@ -162,6 +167,7 @@ func (u *turn) targetText() string {
 func (u *turn) finish(ctx context.Context, err error) (*Outcome, error) {
 	t := u.tab
 	if !u.sent {
+		_ = u.receipts.Close(ctx) // nothing was sent to be lost
 		u.abandon()
 		return nil, u.failure(err, false)
 	}
@@ -176,6 +182,11 @@ func (u *turn) finish(ctx context.Context, err error) (*Outcome, error) {
 		if err = u.verify(ctx); dom.Gone(err) {
 			err = nil // the page took the input and moved on
 		}
+	}
+	if lost := u.receipts.Close(ctx); unsure == nil && cutShort(err) {
+		unsure = err
+	} else if unsure == nil {
+		unsure = lost
 	}
 	if ctx.Err() != nil && (unsure != nil || err != nil) {
 		unsure = context.Cause(ctx)

@@ -16,6 +16,7 @@ import (
 func (u *turn) aim(ctx context.Context, target Target, node **a11y.Node, opts dom.AimOptions) (*dom.Aim, error) {
 	for settled := false; ; {
 		element := (*node).Element()
+		u.expect(element.Doc)
 		aim, err := element.Aim(ctx, opts)
 		switch {
 		case errors.Is(err, dom.ErrElementGone) || dom.Gone(err):
@@ -65,7 +66,7 @@ func (u *turn) pointAt(ctx context.Context, target Target, node **a11y.Node, opt
 	var aim *dom.Aim
 	var err error
 	if at, ok := target.(Point); ok {
-		aim, err = &dom.Aim{Point: dom.Point(at)}, u.watch.Ready(ctx)
+		aim, err = &dom.Aim{Point: dom.Point(at)}, u.ready(ctx, (*node).Element().Doc)
 	} else {
 		aim, err = u.aim(ctx, target, node, opts)
 	}

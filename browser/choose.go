@@ -69,14 +69,12 @@ func (u *turn) chooseNative(ctx context.Context, menu dom.Element, options []Opt
 		choices[i] = o.forScript()
 	}
 	var chosen []string
-	asking, cancel := u.watch.UntilLeaving(ctx)
-	defer cancel()
-	err := menu.Call(asking, &chosen, "choose", choices)
+	err := menu.Call(ctx, &chosen, "choose", choices)
 	if _, refused := errors.AsType[dom.Refusal](err); refused || errors.Is(err, dom.ErrElementGone) {
 		return err
 	}
 	if u.sent = true; err != nil {
-		return context.Cause(ctx) // else the choice made the page leave
+		return err
 	}
 	u.verify = func(ctx context.Context) error {
 		var kept bool

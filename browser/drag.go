@@ -56,6 +56,7 @@ func (t *Tab) Drag(ctx context.Context, from, to Target, opts *DragOptions) (*Ou
 		},
 		perform: func(ctx context.Context, u *turn) error {
 			defer input.Abort(t.page)
+			u.gesture.Kind = "release"
 			return u.drag(ctx, to, destination, o)
 		},
 	})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/axdrive/axdrive/a11y"
 	"github.com/axdrive/axdrive/cdp"
+	"github.com/axdrive/axdrive/internal/dom"
 )
 
 // The ways to lose a tab. Each fails pending and later calls at once.
@@ -14,6 +15,12 @@ var (
 	ErrDisconnected = cdp.ErrDisconnected
 	ErrTabClosed    = cdp.ErrTabClosed
 	ErrTabCrashed   = cdp.ErrTabCrashed
+)
+
+// The ways in which a page can go away under a call, while its tab lives on.
+var (
+	ErrDocumentGone = dom.ErrDocumentGone
+	ErrFrameGone    = cdp.ErrFrameGone
 )
 
 // The ways in which a target names no element. See also a11y.ChangedError and a11y.AmbiguousError.

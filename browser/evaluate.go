@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
+	"strconv"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto/runtime"
 
@@ -33,6 +35,9 @@ func (t *Tab) Evaluate(ctx context.Context, script string, result any, args ...a
 			return cdp.None{}, err
 		}
 		value, err := evaluate(ctx, t.page, script, args)
+		if cutShort(err) {
+			return cdp.None{}, &ActionError{Action: "the script", Unsure: true, Err: err}
+		}
 		if err == nil && result != nil {
 			err = json.Unmarshal(value, result)
 		}
@@ -40,6 +45,8 @@ func (t *Tab) Evaluate(ctx context.Context, script string, result any, args ...a
 	})
 	return err
 }
+
+var lastEvaluation atomic.Uint64
 
 func evaluate(ctx context.Context, p *cdp.Page, script string, args []any) (json.RawMessage, error) {
 	arguments, err := dom.Arguments(args)
@@ -49,25 +56,25 @@ func evaluate(ctx context.Context, p *cdp.Page, script string, args []any) (json
 	if anonymousFunction.MatchString(script) {
 		script = "(" + script + "\n)"
 	}
+	// One group holds the value and whatever is thrown, even if we give up on the answer.
+	group := "evaluate" + strconv.FormatUint(lastEvaluation.Add(1), 10)
+	defer cdp.Send(p.Session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})
 	// Console mode allows await at the top, and declaring a name again.
 	first, err := cdp.Call(ctx, p.Session, runtime.Evaluate, runtime.EvaluateParams{
-		Expression: script, ReplMode: new(true), AwaitPromise: new(true), Timeout: runtime.TimeDelta(timeLeft(ctx).Milliseconds()),
+		Expression: script, ObjectGroup: group, ReplMode: new(true), AwaitPromise: new(true), Timeout: runtime.TimeDelta(timeLeft(ctx).Milliseconds()),
 	})
 	value, thrown := first.Result, first.ExceptionDetails
-	if err == nil && value != nil && value.ObjectID != "" {
-		defer cdp.Send(p.Session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: value.ObjectID})
-		if thrown == nil {
-			var second runtime.CallFunctionOnResult
-			second, err = cdp.Call(ctx, p.Session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-				FunctionDeclaration: "async function(...a){const v=await(typeof this=='function'?this(...a):this);return v?.toJSON?.()??v}",
-				ObjectID:            value.ObjectID, Arguments: arguments, AwaitPromise: new(true), ReturnByValue: new(true),
-			})
-			value, thrown = second.Result, second.ExceptionDetails
-		}
+	if err == nil && thrown == nil && value != nil && value.ObjectID != "" {
+		var second runtime.CallFunctionOnResult
+		second, err = cdp.Call(ctx, p.Session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+			FunctionDeclaration: "async function(...a){const v=await(typeof this=='function'?this(...a):this);return v?.toJSON?.()??v}",
+			ObjectID:            value.ObjectID, Arguments: arguments, AwaitPromise: new(true), ReturnByValue: new(true),
+		})
+		value, thrown = second.Result, second.ExceptionDetails
 	}
 	switch {
 	case err != nil:
-		return nil, err
+		return nil, dom.Explain(ctx, p.Session, err)
 	case thrown != nil:
 		return nil, &ScriptError{shorten(dom.Secrets(p).String(exceptionText(thrown)), shownConsoleText)}
 	case value == nil:
@@ -78,7 +85,7 @@ func evaluate(ctx context.Context, p *cdp.Page, script string, args []any) (json
 	return json.RawMessage(cmp.Or(string(value.Value), "null")), nil
 }
 
-// isOvertaken reports whether Chrome refused a script, as it does when the page navigates under it.
+// isOvertaken reports whether Chrome refused a script, as it can when the page navigates under it.
 func isOvertaken(err error) bool {
 	_, refused := errors.AsType[*cdp.Error](err)
 	return refused

@@ -171,13 +171,14 @@ func (u *turn) overwrite(ctx context.Context, field dom.Field, text string, send
 		Thief int  `json:"thief"`
 		Whole bool `json:"whole"`
 	}
+	u.receipts.Expect(e.Doc, dom.Gesture{Kind: "text"})
+	defer e.Doc.Send("verdict") // a call that we give up on may still raise the guard
 	if err := e.Call(ctx, &began, "beginEdit"); err != nil {
 		return got, err
 	}
 	if began.Thief != 0 {
 		return got, focusTaken(ctx, dom.Element{Doc: e.Doc, ID: began.Thief})
 	}
-	defer e.Doc.Send("verdict")
 	// An editor that draws only part of its text selects all of it for this key alone.
 	if began.Whole {
 		if err := pressKeys(ctx, u, "Control+a"); err != nil {

@@ -40,7 +40,7 @@ func (t *Tab) Press(ctx context.Context, keys string, opts *KeyOptions) (*Outcom
 	for _, chord := range chords {
 		typed.WriteString(chord.Text())
 	}
-	return t.atFocus(ctx, "key", keys, strings.TrimSpace(typed.String()), o.Hold+time.Duration(len(chords))*perKey,
+	return t.atFocus(ctx, "key", dom.Gesture{Kind: "keys"}, keys, strings.TrimSpace(typed.String()), o.Hold+time.Duration(len(chords))*perKey,
 		func(ctx context.Context, _ *turn, _ dom.Field) error {
 			if o.Hold > 0 {
 				return input.Hold(ctx, t.page, chords[0], o.Hold)
@@ -58,7 +58,7 @@ func (t *Tab) Type(ctx context.Context, text string) (*Outcome, error) {
 	if err := input.CheckLength(text, input.MaxTyped); err != nil {
 		return nil, err
 	}
-	return t.atFocus(ctx, "type", text, text, time.Duration(len(text))*perKey, func(ctx context.Context, u *turn, focus dom.Field) error {
+	return t.atFocus(ctx, "type", typing(text), text, text, time.Duration(len(text))*perKey, func(ctx context.Context, u *turn, focus dom.Field) error {
 		if err := takesText(focus); err != nil {
 			u.sent = false
 			return err
@@ -72,7 +72,7 @@ func (t *Tab) InsertText(ctx context.Context, text string) (*Outcome, error) {
 	if err := input.CheckLength(text, input.MaxInserted); err != nil {
 		return nil, err
 	}
-	return t.atFocus(ctx, "type", text, text, 0, func(ctx context.Context, u *turn, focus dom.Field) error {
+	return t.atFocus(ctx, "type", dom.Gesture{Kind: "text"}, text, text, 0, func(ctx context.Context, u *turn, focus dom.Field) error {
 		err := takesText(focus)
 		if err == nil && focus.Kind != dom.TextField && focus.Kind != dom.RichField {
 			err = errors.New("the focus is not in a text field; click one first")
@@ -96,7 +96,7 @@ func takesText(focus dom.Field) error {
 }
 
 // atFocus is act for the keyboard. typed is the text that the input would enter.
-func (t *Tab) atFocus(ctx context.Context, name, detail, typed string, takes time.Duration, send func(context.Context, *turn, dom.Field) error) (*Outcome, error) {
+func (t *Tab) atFocus(ctx context.Context, name string, gesture dom.Gesture, detail, typed string, takes time.Duration, send func(context.Context, *turn, dom.Field) error) (*Outcome, error) {
 	var focus dom.Field
 	return t.act(ctx, action{
 		name: name, untargeted: true, takes: takes,
@@ -115,7 +115,8 @@ func (t *Tab) atFocus(ctx context.Context, name, detail, typed string, takes tim
 			return nil
 		},
 		perform: func(ctx context.Context, u *turn) error {
-			if err := u.watch.Ready(ctx); err != nil {
+			u.gesture = gesture
+			if err := u.ready(ctx, focus.Element.Doc); err != nil {
 				return err
 			}
 			u.sent = true

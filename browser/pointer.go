@@ -31,6 +31,7 @@ func (t *Tab) Click(ctx context.Context, target Target, opts *ClickOptions) (*Ou
 }
 
 func (u *turn) click(ctx context.Context, target Target, node **a11y.Node, opts *ClickOptions) error {
+	u.gesture.Kind = "release"
 	verdict, err := u.press(ctx, target, node, func(at dom.Point) error { return input.Click(ctx, u.tab.page, at, opts) })
 	if err != nil || verdict.Clicked {
 		return err
@@ -58,6 +59,7 @@ func (u *turn) click(ctx context.Context, target Target, node **a11y.Node, opts 
 // Hover moves the pointer onto a target. While a button is down, it drags there.
 func (t *Tab) Hover(ctx context.Context, target Target) (*Outcome, error) {
 	return t.act(ctx, action{name: "hover", target: target, perform: func(ctx context.Context, u *turn) error {
+		u.gesture.Kind = "move"
 		aim, err := u.pointAt(ctx, target, &u.step.Element, dom.AimOptions{})
 		if err != nil {
 			return err
@@ -75,6 +77,7 @@ func (t *Tab) MouseDown(ctx context.Context, target Target, opts *ClickOptions) 
 	}
 	target = cmp.Or[Target](target, t.Pointer())
 	return t.act(ctx, action{name: "mouse_down", target: target, perform: func(ctx context.Context, u *turn) error {
+		u.gesture.Kind = "press"
 		return u.pressDown(ctx, opts)
 	}})
 }
@@ -92,6 +95,7 @@ func (t *Tab) MouseUp(ctx context.Context, target Target) (*Outcome, error) {
 			return input.ErrNotPressed
 		}
 		defer input.Abort(t.page)
+		u.gesture.Kind = "release"
 		aim, err := u.pointAt(ctx, target, &u.step.Element, dom.AimOptions{})
 		if err != nil {
 			return err

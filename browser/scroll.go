@@ -93,6 +93,7 @@ func (t *Tab) Scroll(ctx context.Context, target Target, by Distance) (*Outcome,
 // handle it themselves, such as maps. It reports any pane that scrolled.
 func (t *Tab) Wheel(ctx context.Context, target Target, x, y float64, modifiers input.Modifiers) (*Outcome, error) {
 	return t.act(ctx, action{name: "scroll", target: target, perform: func(ctx context.Context, u *turn) error {
+		u.gesture.Kind = "wheel"
 		aim, err := u.pointAt(ctx, target, &u.step.Element, dom.AimOptions{})
 		if err != nil {
 			return err

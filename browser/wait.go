@@ -150,7 +150,10 @@ func stateOf(target Target, state string, holds func(presence) bool) Condition {
 	return polled(fmt.Sprintf("%v to be %s", target, state), func(t *Tab, _ *Outcome) waiting.Check {
 		return func(ctx context.Context) (bool, string, error) {
 			elements, err := t.matches(ctx, target)
-			if err != nil {
+			// A ref never comes back from an earlier document, so there is no more to wait for.
+			if errors.Is(err, ErrEarlierDocument) && holds(presence{}) {
+				return true, "", nil
+			} else if err != nil {
 				return false, "", err
 			}
 			asked := make([]dom.Pending, len(elements))
@@ -191,7 +194,7 @@ func (t *Tab) matches(ctx context.Context, target Target) ([]dom.Element, error)
 	if changed, ok := errors.AsType[*a11y.ChangedError](err); ok {
 		node, err = changed.Node, nil
 	}
-	if errors.Is(err, ErrElementGone) || errors.Is(err, ErrEarlierDocument) {
+	if errors.Is(err, ErrElementGone) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err

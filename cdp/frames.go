@@ -186,6 +186,10 @@ func (fs *frames) loadTree(s *Session) *call {
 	return asked
 }
 
+// Refresh asks a session again for its frames, without waiting. It is for a
+// caller that finds a document gone which the Page still lists.
+func (fs *frames) Refresh(s *Session) { fs.loadTree(s) }
+
 // awaitTrees waits, for a while, until every session has told of its frames.
 func (fs *frames) awaitTrees(ctx context.Context, patience time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, patience)

@@ -26,6 +26,7 @@ type Watch struct {
 	from        cdp.Frame
 	navigations int
 	timers      []timers // of the main document, and of the target's
+	probed      *dom.Doc // the main document that was last asked to rest, which starts it watching
 	release     func()
 }
 
@@ -180,7 +181,7 @@ func (w *Watch) probe(outer context.Context, limit time.Time, adopt time.Duratio
 	var rests []dom.Pending
 	main, err := dom.Main(ctx, w.tracker.page)
 	if err == nil {
-		rests = append(rests, main.Send("rest"))
+		w.probed, rests = main, append(rests, main.Send("rest"))
 		for _, t := range w.timers {
 			if t.doc.Current() {
 				drains = append(drains, t.send("drain", float64(adopt.Milliseconds())))
@@ -246,7 +247,10 @@ func (w *Watch) End() {
 			t.doc.Send("endActivity")
 		}
 	}
-	w.timers = nil
+	if w.probed != nil && w.probed.Current() && (len(w.timers) == 0 || w.probed != w.timers[0].doc) {
+		w.probed.Send("endActivity")
+	}
+	w.timers, w.probed = nil, nil
 	w.release()
 	w.tracker.mu.Lock()
 	defer w.tracker.mu.Unlock()

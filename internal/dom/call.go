@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,6 +39,9 @@ type scriptResult struct {
 	ExceptionDetails *runtime.ExceptionDetails `json:"exceptionDetails"`
 }
 
+// thrownGroup holds the handles that Chrome makes of what a script throws.
+const thrownGroup = WorldName + "-thrown"
+
 var callForText = proto.Command[runtime.CallFunctionOnParams, scriptResult]{Method: runtime.CallFunctionOn.Method}
 
 // Send calls api[name](...args) and does not wait, so calls pipeline in order.
@@ -47,7 +51,7 @@ func (d *Doc) Send(name string, args ...any) Pending {
 	if err != nil {
 		return Pending{err: err}
 	}
-	params.ReturnByValue = new(true)
+	params.ReturnByValue, params.ObjectGroup = new(true), thrownGroup
 	return Pending{doc: d, reply: cdp.Send(d.Frame.Session, callForText, params)}
 }
 
@@ -70,6 +74,7 @@ func (p Pending) Wait(ctx context.Context, out any) error {
 		return p.doc.explain(ctx, err)
 	}
 	if got.ExceptionDetails != nil {
+		cdp.Send(p.doc.Frame.Session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: thrownGroup})
 		return scriptError(got.ExceptionDetails)
 	}
 	switch out := out.(type) {
@@ -136,23 +141,32 @@ var goneMessages = []string{
 
 // explain turns Chrome's many words for a departed document into one error.
 func (d *Doc) explain(ctx context.Context, err error) error {
+	if !refused(err) {
+		return err
+	}
+	err = Explain(ctx, d.Frame.Session, err)
+	if errors.Is(err, ErrDocumentGone) && d.Current() {
+		d.Page.Refresh(d.Frame.Session) // in case we have missed the news
+	} else if refused(err) && !d.Current() {
+		return ErrDocumentGone
+	}
+	return err
+}
+
+// Explain turns Chrome's refusal of a command into the end of its session or into
+// ErrDocumentGone, if that is the cause.
+func Explain(ctx context.Context, s *cdp.Session, err error) error {
 	refusal, ok := errors.AsType[*cdp.Error](err)
 	if !ok {
 		return err
 	}
-	if err := d.Page.Sync(ctx); err != nil {
-		return err
-	}
-	if err := d.Frame.Session.Err(); err != nil {
+	if err := cmp.Or(s.Sync(ctx), s.Err()); err != nil {
 		return err
 	}
 	for _, message := range goneMessages {
 		if strings.Contains(refusal.Message, message) {
 			return ErrDocumentGone
 		}
-	}
-	if !d.Current() {
-		return ErrDocumentGone
 	}
 	return err
 }

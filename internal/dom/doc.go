@@ -34,6 +34,7 @@ type Doc struct {
 	Frame cdp.Frame // as it was when the document was opened
 
 	ready   chan struct{}
+	abandon context.CancelCauseFunc // ends the loading
 	err     error
 	context runtime.ExecutionContextID
 	api     runtime.RemoteObjectID
@@ -73,10 +74,8 @@ func Open(ctx context.Context, p *cdp.Page, id proto.FrameID) (*Doc, error) {
 			return nil, cdp.ErrFrameGone
 		}
 		d := begin(p, frame)
-		select {
-		case <-d.ready:
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
+		if err := d.await(ctx); err != nil {
+			return nil, err
 		}
 		if d.err == nil {
 			return d, nil
@@ -98,10 +97,12 @@ func begin(p *cdp.Page, frame cdp.Frame) *Doc {
 	maps.DeleteFunc(all.byFrame, func(_ proto.FrameID, d *Doc) bool { return !d.Current() })
 	d := &Doc{Page: p, Frame: frame, ready: make(chan struct{}), owners: map[proto.FrameID]int{}}
 	all.byFrame[frame.ID] = d
-	// Loading is shared by all who ask, so it ends with the session and not with a caller.
+	// Loading is shared by all who ask, so it has a context of its own.
+	loading, abandon := context.WithCancelCause(context.Background())
+	d.abandon = abandon
 	go func() {
 		defer close(d.ready)
-		if d.err = d.load(context.Background()); d.err != nil {
+		if d.err = d.load(loading); d.err != nil {
 			all.mu.Lock()
 			defer all.mu.Unlock()
 			if all.byFrame[frame.ID] == d {
@@ -110,6 +111,18 @@ func begin(p *cdp.Page, frame cdp.Frame) *Doc {
 		}
 	}()
 	return d
+}
+
+// await waits for the loading to end. If ctx ends first, whoever asks next starts
+// it afresh, so that one answer that never comes does not cost the document.
+func (d *Doc) await(ctx context.Context) error {
+	select {
+	case <-d.ready:
+		return nil
+	case <-ctx.Done():
+		d.abandon(ErrDocumentGone)
+		return context.Cause(ctx)
+	}
 }
 
 func (d *Doc) load(ctx context.Context) error {

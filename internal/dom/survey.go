@@ -87,10 +87,8 @@ func (d *Doc) sessionDocs(ctx context.Context) ([]*Doc, error) {
 		}
 	}
 	for i, doc := range all {
-		select {
-		case <-doc.ready:
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
+		if err := doc.await(ctx); err != nil {
+			return nil, err
 		}
 		if doc.err == nil {
 			open = append(open, doc)

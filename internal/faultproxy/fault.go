@@ -25,10 +25,13 @@ type Fault struct {
 func (p *Proxy) Inject(f Fault) { p.restart(&f) }
 
 // Reset starts the counts afresh, and withdraws a fault that has not been met.
-func (p *Proxy) Reset() { p.restart(nil) }
+// It reports whether there was none to withdraw, as after one has struck.
+func (p *Proxy) Reset() (spent bool) { return p.restart(nil) == nil }
 
-func (p *Proxy) restart(f *Fault) {
+func (p *Proxy) restart(f *Fault) (withdrawn *Fault) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	withdrawn = p.fault
 	p.tally, p.fault = &tally{asked: map[int64]question{}}, f
+	return withdrawn
 }
