@@ -143,7 +143,7 @@ func (b *Browser) saveStorage(ctx context.Context, in proto.BrowserContextID, pa
 		}
 	}
 	slices.SortFunc(state.Cookies, func(x, y storedCookie) int {
-		return cmp.Or(cmp.Compare(x.Domain, y.Domain), cmp.Compare(x.Path, y.Path), cmp.Compare(x.Name, y.Name))
+		return cmp.Or(cmp.Compare(x.Domain, y.Domain), cmp.Compare(x.Path, y.Path), cmp.Compare(*x.Name, *y.Name))
 	})
 	if err == nil {
 		err = b.onEachOrigin(ctx, in, origins, func(ctx context.Context, i int, d *dom.Doc) error {
@@ -173,7 +173,7 @@ func (b *Browser) cookies(ctx context.Context, in proto.BrowserContextID) ([]*ne
 
 func storeCookie(c *network.Cookie) storedCookie {
 	stored := storedCookie{
-		Name: c.Name, Value: &c.Value, Domain: c.Domain, Path: c.Path, Expires: &c.Expires,
+		Name: &c.Name, Value: &c.Value, Domain: c.Domain, Path: c.Path, Expires: &c.Expires,
 		HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: cmp.Or(c.SameSite, "Lax"),
 	}
 	if c.PartitionKey != nil {
@@ -240,7 +240,7 @@ func (b *Browser) setCookies(ctx context.Context, in proto.BrowserContextID, coo
 	var live []*network.CookieParam
 	for _, c := range cookies {
 		param := &network.CookieParam{
-			Name: c.Name, Value: *c.Value, URL: c.URL, Domain: c.Domain, Path: c.Path, Secure: c.Secure, HTTPOnly: c.HTTPOnly, SameSite: c.SameSite,
+			Name: *c.Name, Value: *c.Value, URL: c.URL, Domain: c.Domain, Path: c.Path, Secure: c.Secure, HTTPOnly: c.HTTPOnly, SameSite: c.SameSite,
 		}
 		if c.Expires != nil && *c.Expires != -1 {
 			if *c.Expires <= float64(time.Now().Unix()+1) {

@@ -26,7 +26,7 @@ type storageState struct {
 }
 
 type storedCookie struct {
-	Name   string  `json:"name"`
+	Name   *string `json:"name"`
 	Value  *string `json:"value"`
 	URL    string  `json:"url,omitempty"` // may stand for Domain and Path
 	Domain string  `json:"domain"`
@@ -73,7 +73,7 @@ func parseState(r io.Reader) (*storageState, error) {
 	}
 	for i := range state.Cookies {
 		if err := state.Cookies[i].normalise(); err != nil {
-			return nil, fmt.Errorf("cookie %d (%q) %w", i+1, state.Cookies[i].Name, err)
+			return nil, fmt.Errorf("cookie %d (%q) %w", i+1, *cmp.Or(state.Cookies[i].Name, new("")), err)
 		}
 	}
 	for i := range state.Origins {
@@ -89,8 +89,8 @@ func (c *storedCookie) normalise() error {
 	sameSite, known := map[string]network.CookieSameSite{"": "", "strict": "Strict", "lax": "Lax", "none": "None"}[strings.ToLower(string(c.SameSite))]
 	c.SameSite, c.Domain = sameSite, strings.ToLower(strings.TrimSpace(c.Domain))
 	switch {
-	case c.Value == nil:
-		return errors.New("has no value")
+	case c.Name == nil || c.Value == nil:
+		return errors.New("lacks a name or a value")
 	case c.Domain == "" && webOrigin(c.URL) == "":
 		return errors.New("has neither a domain nor an http or https url")
 	case !known:

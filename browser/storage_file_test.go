@@ -33,6 +33,7 @@ func TestStateFilesAsPeopleSaveThem(t *testing.T) {
 		`[]`: "not a storageState", `{"cookie": []}`: "not a storageState", "{\n\"cookies\": [s3ss10n": "line 2",
 		strings.Replace(clean, "4102444800.5", "4102444800500", 1): "in seconds",
 		strings.Replace(clean, `"s3ss10n"`, "7", 1):                "cookies.value",
+		strings.Replace(clean, `"sid"`, "null", 1):                 "lacks a name",
 		strings.Replace(clean, "é", "\xe9", 1):                     "UTF-8",
 		`{"origins": [{"origin": "http://a", "indexedDB": [{}]}]}`: "IndexedDB",
 	} {
