@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 
@@ -145,7 +146,7 @@ func (o *Outcome) navigationText() string {
 	switch {
 	case n == nil || n.Unfinished: // Pending names it
 		return ""
-	case n.Stayed && n.Status/100 == 2 && len(o.Downloads) > 0:
+	case n.Stayed && slices.ContainsFunc(o.Downloads, func(d Download) bool { return n.Status/100 == 2 || d.URL == n.URL }):
 		return "the address is a download; the tab stays where it was"
 	case n.Stayed && n.Status != 0:
 		return fmt.Sprintf("%s answered HTTP %d and no page; the tab stays where it was", quote(n.URL), n.Status)
