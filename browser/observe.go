@@ -32,13 +32,14 @@ type Phase int
 
 // The phases. Every step that Began has Ended in the end.
 const (
-	Began   Phase = iota // its turn has come
-	Asking               // a person is being asked to confirm it
-	Aimed                // pointer input is about to go to the last point of Path; this may repeat
-	Sent                 // its input is over, and the page is settling
-	Ended                // it is about to return
-	Stopped              // the browser was stopped; the Step is empty
-	Resumed              // and resumed
+	Began    Phase = iota // its turn has come
+	Asking                // a person is being asked to confirm it
+	Answered              // and has said yes or no
+	Aimed                 // pointer input is about to go to the last point of Path; this may repeat
+	Sent                  // its input is over, and the page is settling
+	Ended                 // it is about to return
+	Stopped               // the browser was stopped; the Step is empty
+	Resumed               // and resumed
 )
 
 // An Observer watches a Browser's calls. It runs inside them, so it holds them up

@@ -125,6 +125,9 @@ func (o *Overlay) observe(ctx context.Context, phase browser.Phase, step *browse
 	if v == nil {
 		return
 	}
+	if step.Action == "screenshot" && step.Err != nil {
+		v.reveal()
+	}
 	if phase != browser.Aimed {
 		v.change(func(a *activity) { a.follow(phase, step) })
 		return

@@ -100,16 +100,14 @@ func (v *view) run(ctx context.Context) {
 		if err != nil {
 			continue
 		}
-		l, offered := v.line, v.overlay.UsesExtension()
-		if l != nil && l.doc == doc && (l.offered || !offered) && (l.dead || v.isShown(ctx)) {
-			continue
-		}
-		if !offered || !v.install(ctx, doc, true, v.deliverByExtension) {
-			v.install(ctx, doc, offered, deliverByProtocol)
+		l := v.line
+		current := l != nil && l.doc == doc && (l.offered || !v.overlay.UsesExtension())
+		if !current || !l.dead && !v.isShown(ctx) {
+			v.install(ctx, doc)
 		}
 	}
-	farewell, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
-	defer cancel()
+	farewell, giveUp := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	defer giveUp()
 	if old := v.replace(nil); old != nil {
 		_ = old.Wait(farewell, nil) // a page that does not answer has its lease
 	}
@@ -127,42 +125,54 @@ func (v *view) replace(next *line) *dom.Pending {
 	return new(old.doc.Send("removeOverlay", old.key))
 }
 
-// install runs the script in a document, and reports whether it answers.
-func (v *view) install(ctx context.Context, doc *dom.Doc, offered bool, deliver func(context.Context, *line, runtime.RemoteObjectID)) bool {
-	l := &line{doc: doc, key: rand.Text(), offered: offered}
+// install runs the script in a document: by the extension if that is there and
+// may reach the page, and otherwise over the protocol.
+func (v *view) install(ctx context.Context, doc *dom.Doc) {
+	l := &line{doc: doc, key: rand.Text(), offered: v.overlay.UsesExtension()}
 	world, err := doc.Object(ctx, "openOverlay", l.key)
 	if err != nil {
-		return false
+		return
 	}
 	defer doc.Release(world)
-	deliver(ctx, l, world)
-
-	listening, hangUp := context.WithCancel(ctx)
-	l.hangUp = hangUp
-	press := doc.Send("awaitOverlayStop", l.key)
-	go func() {
-		for pressed := false; press.Wait(listening, &pressed) == nil && pressed; {
-			press = doc.Send("awaitOverlayStop", l.key)
-			v.overlay.browser.Stop()
-		}
-	}()
+	if l.offered {
+		e := v.overlay.extension
+		e.call(ctx, "update", map[string]status{v.name: v.status()}, lease.Milliseconds())
+		e.call(ctx, "deliver", v.name, v.page.Main().URL, l.key)
+	}
+	v.listen(ctx, l)
 	v.replace(l)
+	if l.offered && v.isShown(ctx) {
+		return
+	}
+	arguments, _ := dom.Arguments([]any{l.key}) // a string encodes
+	cdp.Send(doc.Frame.Session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: script, ObjectID: world, Arguments: arguments})
 	shown := v.isShown(ctx)
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	l.dead = !shown
-	return shown
 }
 
-// Neither way of delivery waits to hear of success: the first scene tells.
-
-func deliverByProtocol(_ context.Context, l *line, world runtime.RemoteObjectID) {
-	arguments, _ := dom.Arguments([]any{l.key}) // a string encodes
-	cdp.Send(l.doc.Frame.Session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: script, ObjectID: world, Arguments: arguments})
+// listen stops the browser at each press of Stop, until the line is hung up.
+func (v *view) listen(ctx context.Context, l *line) {
+	ctx, l.hangUp = context.WithCancel(ctx)
+	press := l.doc.Send("awaitOverlayStop", l.key)
+	go func() {
+		for pressed := false; press.Wait(ctx, &pressed) == nil; {
+			if !pressed { // its lease ran out, as it does behind a dialog
+				v.wake.raise()
+				return
+			}
+			press = l.doc.Send("awaitOverlayStop", l.key)
+			v.overlay.browser.Stop()
+		}
+	}()
 }
 
-func (v *view) deliverByExtension(ctx context.Context, l *line, _ runtime.RemoteObjectID) {
-	e := v.overlay.extension
-	e.call(ctx, "update", map[string]status{v.name: v.status()}, lease.Milliseconds())
-	e.call(ctx, "deliver", v.name, v.page.Main().URL, l.key)
+// reveal ends the hiding for a screenshot that did not get to its end.
+func (v *view) reveal() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.line != nil {
+		v.line.doc.Send("revealOverlay")
+	}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // patience is the longest that a picture may hold up a step.
-const patience = 3 * time.Second
+const patience = 5 * time.Second
 
 // film turns steps into frames, which are encoded while the run goes on.
 type film struct {
@@ -50,14 +50,27 @@ func photograph(ctx context.Context, tab *browser.Tab) *screenshot.Image {
 	if tab.Dialog() != nil || b.Stopped() || refused() {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	limit := patience
+	if deadline, ok := ctx.Deadline(); ok {
+		limit = min(limit, time.Until(deadline)/2) // the action needs the rest
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	// JPEG's noise would spoil the palette, and make still parts differ between frames.
-	images, err := screenshot.Capture(ctx, p, &screenshot.Options{Format: screenshot.PNG})
-	if err != nil || refused() {
+	// Painting over secrets does not heed ctx, and a press must follow its aim before the guard on it lapses.
+	taken := make(chan *screenshot.Image, 1)
+	go func() {
+		defer close(taken)
+		// JPEG's noise would spoil the palette, and make still parts differ between frames.
+		if images, err := screenshot.Capture(ctx, p, &screenshot.Options{Format: screenshot.PNG}); err == nil && !refused() {
+			taken <- images[0]
+		}
+	}()
+	select {
+	case image := <-taken:
+		return image
+	case <-ctx.Done():
 		return nil
 	}
-	return images[0]
 }
 
 // add makes the frame of a step that has ended. aimed is its picture, if it has one already.

@@ -45,6 +45,8 @@ type take struct {
 	url string
 	// aimed shows the page as the pointer found it.
 	aimed *screenshot.Image
+	// missed is set once that has failed, since more tries would use up the action's time.
+	missed bool
 }
 
 // Start records every step from now on. Close writes the GIF to gif; if that is
@@ -88,8 +90,9 @@ func (r *Recording) observe(ctx context.Context, phase browser.Phase, step *brow
 
 	switch {
 	case t == nil || r.film == nil: // it began before the recording did
-	case phase == browser.Aimed && isAboutToPress(step):
+	case phase == browser.Aimed && isAboutToPress(step) && !t.missed:
 		t.aimed = photograph(ctx, step.Tab)
+		t.missed = t.aimed == nil
 	case phase == browser.Ended:
 		r.film.add(ctx, step, t.aimed)
 	}

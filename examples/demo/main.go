@@ -69,8 +69,8 @@ func buyMug(ctx context.Context, tab *browser.Tab, w io.Writer) error {
 		{"Fill in the email", "email field", shop.Email},
 		{"Fill in the password, which never comes back", "password field", shop.Password},
 		{"Sign in", "sign in button", ""},
-		{"Search, and get the results that arrive later", "search box", "mug"},
 		{"Add a mug to the cart", "add stoneware mug to cart button", ""},
+		{"Search, and get the results that arrive later", "search box", "mug"},
 	} {
 		found, err := tab.Find(ctx, step.target)
 		if err != nil {

@@ -16,10 +16,15 @@ const badges = {
 const groupTitle = 'Agent';
 
 /**
- * The agent's tabs, by axdrive's name for them. Chrome's own id is known once a page has answered.
+ * The agent's tabs, by axdrive's name for them. `id` is set once it has been offered the group.
  * @type {Map<string, {status: string, expiry: number, id?: number, group?: number}>}
  */
 const driven = new Map();
+/**
+ * Chrome's own id for each name, once a page has answered.
+ * @type {Map<string, number>}
+ */
+const tabIds = new Map();
 
 /** Changes to groups run in turn, so that a window gets only one. */
 let grouping = Promise.resolve();
@@ -65,10 +70,13 @@ scope.axdrive = {
   /** Takes the status of some tabs, where '' lets one go. So does silence for the length of the lease. */
   update(/** @type {Record<string, string>} */ statuses, /** @type {number} */ lease) {
     for (const [name, status] of Object.entries(statuses)) {
-      const entry = driven.get(name) ?? { status, expiry: 0 };
+      const entry = driven.get(name) ?? { status, expiry: 0 }, id = tabIds.get(name);
+      if (status && id !== undefined && !driven.has(name)) join(name, id); // it was only slow, or the computer slept
       clearTimeout(entry.expiry);
       driven.set(name, Object.assign(entry, { status, expiry: setTimeout(release, lease, name) }));
-      if (!status) release(name);
+      if (status) continue;
+      release(name);
+      tabIds.delete(name);
     }
     drawBadge();
     return grouping;
@@ -76,7 +84,7 @@ scope.axdrive = {
 
   /** Runs the overlay's script in a tab. DevTools does not tell a tab's id, so at first it goes by address. */
   async deliver(/** @type {string} */ name, /** @type {string} */ address, /** @type {string} */ key) {
-    const known = driven.get(name)?.id;
+    const known = tabIds.get(name);
     const ids = known !== undefined ? [known] : (await chrome.tabs.query({ discarded: false })).filter(tab => tab.url === address && !tab.frozen).map(tab => Number(tab.id));
     await Promise.allSettled(ids.flatMap(tabId => [
       chrome.scripting.executeScript({ target: { tabId }, injectImmediately: true, func: axdriveOverlay, args: [key] }),
@@ -86,7 +94,9 @@ scope.axdrive = {
 };
 
 chrome.runtime.onMessage.addListener((name, { tab }) => {
-  if (tab?.id !== undefined) join(name, tab.id);
+  if (tab?.id === undefined) return;
+  tabIds.set(name, tab.id);
+  join(name, tab.id);
 });
 chrome.action.onClicked.addListener(() => scope.axdriveStop?.(''));
 chrome.action.setBadgeTextColor({ color: '#fff' });

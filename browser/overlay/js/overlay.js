@@ -40,7 +40,6 @@ function axdriveOverlay(key) {
       display: flex; align-items: center; gap: 9px; padding: 0 6px 0 15px; border-radius: 20px; white-space: nowrap;
       background: #1b1d26; box-shadow: 0 0 0 1px #ffffff30, 0 6px 20px #00000047 }
     .bar.top { top: 18px; bottom: auto }
-    .done .bar, .stopped .bar { opacity: .88 }
     .stopped .bar { width: fit-content; padding-right: 17px }
     .dot { flex: none; width: 8px; height: 8px; border-radius: 50%; background: var(--colour); outline: 3px solid color-mix(in srgb, var(--colour) 30%, transparent) }
     .label { flex: 1; overflow: hidden; line-height: 20px }
@@ -71,7 +70,9 @@ function axdriveOverlay(key) {
     element.append(...children);
     return element;
   };
-  if (!document.contentType.includes('html') && !(document.documentElement instanceof HTMLHtmlElement)) return;
+  if (!(document.createElement('div') instanceof HTMLElement)) return;
+  // A slow extension may deliver the script after the protocol has.
+  if (!dispatchEvent(new CustomEvent(key + 'ping', { detail: 'null', cancelable: true }))) return;
 
   const arrow = document.createElementNS(svgNamespace, 'svg');
   arrow.classList.add('arrow');
@@ -254,6 +255,7 @@ function axdriveOverlay(key) {
   hear('show', show);
   hear('hide', hide => stage.classList.toggle('hidden', hide));
   hear('remove', remove);
+  hear('ping', () => {});
   on('pagehide', event => event.isTrusted && remove());
   on('DOMContentLoaded', mount);
   on('fullscreenchange', raise);

@@ -44,6 +44,8 @@ api.showOverlay = (/** @type {string} */ key, /** @type {object} */ scene) => {
   return tellOverlay(key, 'show', { ...scene, hidden: performance.now() < overlayHiddenUntil });
 };
 
+api.revealOverlay = () => hideOverlay(false);
+
 api.removeOverlay = (/** @type {string} */ key) => tellOverlay(key, 'remove', null);
 
 /** Resolves to true when a person presses Stop, or to false when the overlay goes. */
