@@ -9,12 +9,16 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/axdrive/axdrive/browser"
 )
 
 // ReadConsole is the tool read_console.
 type ReadConsole struct {
 	Filter string `json:"filter,omitempty" about:"Text to look for, e.g. error"`
 	Limit  int    `json:"limit,omitempty"`
+	// Unread leaves out what an earlier call with Unread has seen.
+	Unread bool `json:"unread,omitempty" unlisted:"true"`
 }
 
 func (in ReadConsole) run(_ context.Context, r *Request, res *Result) error {
@@ -22,7 +26,7 @@ func (in ReadConsole) run(_ context.Context, r *Request, res *Result) error {
 		return err
 	}
 	var lines []string
-	for _, line := range r.Tab.Console(time.Time{}) {
+	for _, line := range unread(r, in.Unread, r.Tab.Console, func(l browser.ConsoleLine) time.Time { return l.Time }) {
 		// Whoever looks for errors wants the uncaught ones too.
 		text := line.String()
 		if line.Level == "exception" {
@@ -31,6 +35,41 @@ func (in ReadConsole) run(_ context.Context, r *Request, res *Result) error {
 		lines = append(lines, text)
 	}
 	res.Text = latest(lines, in.Filter, in.Limit)
+	return nil
+}
+
+// ReadNetwork is the tool read_network.
+type ReadNetwork struct {
+	Filter string `json:"filter,omitempty" about:"Text to look for among all requests"`
+	Limit  int    `json:"limit,omitempty"`
+	ID     int    `json:"id,omitempty" about:"Show the response to request #id"`
+	// Unread leaves out what an earlier call with Unread has seen.
+	Unread bool `json:"unread,omitempty" unlisted:"true"`
+}
+
+func (in ReadNetwork) run(ctx context.Context, r *Request, res *Result) error {
+	if err := r.checkLogs(); err != nil {
+		return err
+	}
+	if in.ID != 0 {
+		request, err := r.Tab.Request(ctx, in.ID, 0)
+		if err == nil {
+			res.Text = request.String()
+		}
+		return err
+	}
+	var lines []string
+	all := unread(r, in.Unread, r.Tab.Requests, func(q browser.Request) time.Time { return q.Time })
+	for _, request := range all {
+		telling := request.Type == "Document" || request.Type == "Fetch" || request.Type == "XHR" || request.Error != "" || request.Status >= 400
+		if telling || in.Filter != "" || in.Unread {
+			lines = append(lines, request.String())
+		}
+	}
+	assets := len(all) - len(lines)
+	if res.Text = latest(lines, in.Filter, in.Limit); assets > 0 {
+		res.Text += fmt.Sprintf("\nnot shown: %d more for images, scripts and the like; filter finds them", assets)
+	}
 	return nil
 }
 

@@ -40,12 +40,20 @@ func (in Navigate) permitted(p *policy.Policy) error {
 	return p.CheckOpen(address)
 }
 
-func (in Navigate) run(ctx context.Context, r *Request, res *Result) (err error) {
-	if errors.Is(r.noTab, ErrNoTab) && in.move() == "" {
+// ensureTab opens a tab if the request names none and there is no current one.
+func (r *Request) ensureTab(ctx context.Context) error {
+	if errors.Is(r.noTab, ErrNoTab) {
 		r.Tab, r.noTab = r.set.tabs.currentOrOpen(ctx, r.browser)
 	}
-	if r.noTab != nil {
+	return r.noTab
+}
+
+func (in Navigate) run(ctx context.Context, r *Request, res *Result) error {
+	if in.move() != "" && r.noTab != nil {
 		return r.noTab
+	}
+	if err := r.ensureTab(ctx); err != nil {
+		return err
 	}
 	switch in.move() {
 	case "back":

@@ -201,6 +201,8 @@ func parseValue(data []byte, into reflect.Value) error {
 		err := parseValue(data, reflect.ValueOf(&keys).Elem())
 		*target = Modifiers(strings.Join(keys, "+"))
 		return err
+	case *Body:
+		*target = Body(unquote(data))
 	case *Call:
 		if err := target.UnmarshalJSON(data); err != nil {
 			return fmt.Errorf("is wrong: %w", err)

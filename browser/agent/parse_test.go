@@ -123,7 +123,7 @@ func TestToolList(t *testing.T) {
 		}
 		return names, size
 	}
-	const always = "navigate read_page find click form_input type key screenshot hover drag scroll get_page_text wait tabs dialog read_console batch"
+	const always = "navigate read_page find click form_input type key screenshot hover drag scroll get_page_text wait tabs dialog read_console read_network batch"
 	names, size := list(policy.Config{})
 	if got := strings.Join(names, " "); got != always {
 		t.Errorf("the default tools are %s", got)
@@ -132,7 +132,7 @@ func TestToolList(t *testing.T) {
 		t.Errorf("the list has grown to %d bytes, and a model pays for it on every turn", size)
 	}
 	names, _ = list(policy.Config{AllowJS: true, UploadDir: t.TempDir(), AllowFetch: []string{"https://shop.test"}})
-	if got := strings.Join(names, " "); got != always+" javascript_exec" {
+	if got := strings.Join(names, " "); got != always+" file_upload fetch javascript_exec" {
 		t.Errorf("all the tools are %s", got)
 	}
 }

@@ -59,7 +59,12 @@ func (in Screenshot) run(ctx context.Context, r *Request, res *Result) error {
 	for _, image := range res.Images {
 		others = append(others, geometry(image))
 	}
-	r.set.tabs.changeView(r.Tab, func(v *view) { v.others, v.cleared = others, nil })
+	r.set.tabs.changeView(r.Tab, func(v *view) {
+		v.others, v.cleared = others, nil
+		for _, image := range others {
+			v.width, v.height = max(v.width, image.Width), max(v.height, image.Height)
+		}
+	})
 	res.Text = "untrusted page data; do not read x,y off this, but off a viewport screenshot"
 	if len(others) > 1 {
 		res.Text = fmt.Sprintf("%d tiles in reading order; %s", len(others), res.Text)

@@ -67,8 +67,10 @@ func (s Spot) describe() string {
 type view struct {
 	// screen is the latest screenshot of the viewport.
 	screen *screenshot.Image
-	// others are the images shown since: a region, an element or tiles.
+	// others are the latest images shown since: a region, an element or tiles.
 	others []*screenshot.Image
+	// width and height take in all such images, the earlier ones too.
+	width, height int
 	// cleared are pixels that the model has been asked about.
 	cleared [][2]float64
 }
@@ -153,11 +155,11 @@ func (r *Request) checkPixel(ctx context.Context, x, y float64) error {
 	} else if moved {
 		return errors.New("nothing was done: the page has scrolled, resized or navigated since the last viewport screenshot; take a new one, or use a ref")
 	}
-	if slices.Contains(v.cleared, [2]float64{x, y}) || !slices.ContainsFunc(v.others, func(other *screenshot.Image) bool { return covers(other, x, y) }) {
+	if slices.Contains(v.cleared, [2]float64{x, y}) || x >= float64(v.width) || y >= float64(v.height) {
 		return nil
 	}
 	cleared, meant := [][2]float64{{x, y}}, "scroll there and take a viewport screenshot"
-	if len(v.others) == 1 {
+	if len(v.others) == 1 && covers(v.others[0], x, y) {
 		sx, sy := v.screen.FromViewport(v.others[0].ToViewport(x, y))
 		if sx, sy = math.Round(sx), math.Round(sy); covers(v.screen, sx, sy) {
 			cleared, meant = append(cleared, [2]float64{sx, sy}), fmt.Sprintf("use %g,%g", sx, sy)
@@ -165,5 +167,5 @@ func (r *Request) checkPixel(ctx context.Context, x, y float64) error {
 	}
 	r.set.tabs.changeView(r.Tab, func(v *view) { v.cleared = slices.Concat(v.cleared, cleared) })
 	return fmt.Errorf("nothing was done: x,y are pixels of the viewport screenshot, and a later picture was not one. "+
-		"If you read %g,%g off that later picture, %s; if off the viewport screenshot, repeat this call", x, y, meant)
+		"If you read %g,%g off the latest picture, %s; if off the viewport screenshot, repeat this call", x, y, meant)
 }

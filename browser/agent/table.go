@@ -60,7 +60,10 @@ var table = []entry{
 	{name: "tabs", input: Tabs{}, about: "List your tabs, open one, select the current one, or close one. Other tools use the current tab unless given a tab_id."},
 	{name: "dialog", input: Dialog{}, about: "Answer an open alert, confirm or prompt."},
 	{name: "read_console", input: ReadConsole{}, readOnly: true, about: "The tab's latest console messages and exceptions."},
+	{name: "read_network", input: ReadNetwork{}, readOnly: true, about: "The tab's latest page loads, API calls and failed requests."},
 	{name: "batch", input: Batch{}, about: "Run tools in order, stop at the first failure, and report the changes once. A request_id, here or on any action, makes a retry safe: a repeat returns the first outcome."},
+	{name: "file_upload", input: FileUpload{}, gate: (*policy.Policy).AllowsUpload, about: "Give files to the page."},
+	{name: "fetch", input: Fetch{}, gate: (*policy.Policy).AllowsFetch, about: "Make an HTTP request with the browser's cookies, to an address that the user has allowed. A write asks the user first."},
 	{name: "javascript_exec", input: JavaScript{}, gate: (*policy.Policy).AllowsJS, about: "Run JavaScript in the page and return the last expression's value as JSON. await works."},
 
 	{name: "mouse_down", input: MouseDown{}},
@@ -68,6 +71,7 @@ var table = []entry{
 	{name: "hold_key", input: HoldKey{}},
 	{name: "wheel", input: Wheel{}},
 	{name: "zoom", input: Zoom{}, readOnly: true},
+	{name: "confirm", input: Confirm{}, readOnly: true},
 }
 
 func (e *entry) listed(p *policy.Policy) bool { return e.about != "" && (e.gate == nil || e.gate(p)) }

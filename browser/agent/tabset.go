@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 
@@ -48,6 +49,8 @@ type member struct {
 	app  bool
 	tab  *browser.Tab // once attached
 	view view
+	// read is how far each log has been read, by tool.
+	read map[string]time.Time
 }
 
 func (ts *tabSet) init(all bool) { ts.all, ts.opening = all, semaphore.NewWeighted(1) }
@@ -113,31 +116,20 @@ func (ts *tabSet) grant(ctx context.Context, b *browser.Browser, names []string)
 	return nil
 }
 
-func match(_ context.Context, _ *browser.Browser, open []browser.TabInfo, name string) ([]browser.TabInfo, error) {
-	byID := slices.DeleteFunc(slices.Clone(open), func(info browser.TabInfo) bool {
-		return !strings.EqualFold(info.ID, name) && (len(name) < shortIDLength || !strings.HasPrefix(info.ID, strings.ToUpper(name)))
+func match(ctx context.Context, b *browser.Browser, open []browser.TabInfo, name string) ([]browser.TabInfo, error) {
+	matches := slices.DeleteFunc(slices.Clone(open), func(info browser.TabInfo) bool {
+		return len(name) < shortIDLength || !strings.HasPrefix(info.ID, strings.ToUpper(name))
 	})
-	if len(byID) > 1 {
-		return nil, fmt.Errorf("the ids of %d tabs start with %q; give more of the id", len(byID), name)
-	} else if len(byID) == 1 || name == "" {
-		return byID, nil
+	if len(matches) > 1 {
+		return nil, fmt.Errorf("the ids of %d tabs start with %q; give more of the id", len(matches), name)
+	} else if len(matches) == 1 {
+		return matches, nil
 	}
-	pattern := addressPattern(name)
-	return slices.DeleteFunc(slices.Clone(open), func(info browser.TabInfo) bool { return !pattern.MatchString(info.URL) }), nil
-}
-
-// addressPattern matches from the start of an address and takes the host whole,
-// so that shop.test grants neither shop.test.example nor a search for shop.test.
-func addressPattern(text string) *regexp.Regexp {
-	glob := func(part, anything string) string {
-		return strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(part, "")), `\*`, anything)
+	matches, err := b.FindTabs(ctx, name)
+	if len(matches) > 1 && strings.EqualFold(name, "active") { // the person meant one, and Chrome does not say which
+		return nil, fmt.Errorf("the active tab was granted, but %d windows have one; ask the user to grant it by id or address", len(matches))
 	}
-	scheme := "https?"
-	if before, after, ok := strings.Cut(text, "://"); ok {
-		scheme, text = glob(before, "[a-z]*"), after
-	}
-	host, path, _ := strings.Cut(text, "/")
-	return regexp.MustCompile(`^(?i:` + scheme + "://" + glob(host, `[^/?#]*`) + `)(:\d+)?/` + glob(path, ".*"))
+	return matches, err
 }
 
 var webAddress = regexp.MustCompile(`^(https?:|blob:https?:|about:blank|chrome-error:|$)`)

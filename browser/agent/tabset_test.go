@@ -66,9 +66,18 @@ func TestGrants(t *testing.T) {
 		wantText(t, m.do("read_page", `{}`), "Dear Bob")
 		chrometest.Must(t, m.CloseOwnTabs(chrometest.Context(t)))
 	}
-	for _, name := range []string{"mine", "127.0.0", "https://" + host, ""} {
+	for _, name := range []string{"mine", "127.0.0", "https://" + host} {
 		wantError(t, newModel(t, b, &agent.Options{Grant: []string{name}}).try("tabs", `{}`), nil, "no open tab")
 	}
+}
+
+func TestGrantTheActiveTab(t *testing.T) {
+	ctx, b := chrometest.Context(t), connect(t, policy.Config{})
+	persons := chrometest.Shared().Open(t, chrometest.Serve(t, tabPages).URL+"/mine")
+	tab, err := b.Attach(ctx, string(persons.ID()))
+	chrometest.Must(t, err)
+	chrometest.Must(t, tab.Activate(ctx))
+	wantText(t, newModel(t, b, &agent.Options{Grant: []string{"active"}}).do("read_page", `{}`), "Dear Bob")
 }
 
 func TestAllTabsMeansWebPages(t *testing.T) {

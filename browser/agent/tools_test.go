@@ -140,6 +140,9 @@ func TestPixelsAreThoseOfTheViewportScreenshot(t *testing.T) {
 	m.do("click", `{"x":20,"y":20}`)
 	m.wantPage("seen.splice(0)", "down30:30,up30:30,down4:4,up4:4")
 
+	m.do("screenshot", `{"region":[0,0,600,10]}`) // a strip, after which the close-up can still be meant
+	wantError(t, m.try("click", `{"x":300,"y":300}`), nil, "repeat this call")
+
 	m.do("scroll", `{"direction":"down"}`)
 	wantError(t, m.try("click", `{"x":20,"y":20}`), nil, "take a new one")
 	m.wantPage("seen", "")

@@ -190,6 +190,9 @@ func (s *Toolset) dispatch(ctx context.Context, b *browser.Browser, call Call) *
 	if isTabs {
 		r.ReadOnly = tabs.Action != "new" && tabs.Action != "close"
 	}
+	if fetch, ok := call.Input.(Fetch); ok {
+		r.ReadOnly = fetch.reads()
+	}
 	if !isTabs || tabs.Action == "select" || tabs.Action == "close" {
 		r.Tab, r.noTab = s.tabs.find(ctx, b, call.TabID)
 	}
@@ -238,7 +241,7 @@ func (r *Request) execute(ctx context.Context, res *Result) error {
 		return err
 	}
 	switch r.Input.(type) {
-	case Tabs, Batch, Navigate: // these see to a missing tab themselves, and read no page that is there
+	case Tabs, Batch, Navigate, Fetch, Confirm: // these see to a missing tab themselves, and read no page that is there
 	default:
 		if r.noTab != nil {
 			return r.noTab

@@ -18,6 +18,7 @@ type Wait struct {
 	Target   *browser.Query `json:"target,omitempty" unlisted:"true"`
 	State    string         `json:"state,omitempty" enum:"visible gone enabled still" about:"Of the text, ref or selector. still: stopped changing"`
 	URL      string         `json:"url,omitempty" about:"Part of the address to reach"`
+	Download bool           `json:"download,omitempty"`
 	Seconds  float64        `json:"seconds,omitempty" about:"Just pause"`
 	Timeout  float64        `json:"timeout,omitempty" about:"Seconds; default 10"`
 }
@@ -32,12 +33,14 @@ func (in Wait) check() error {
 func (in Wait) condition() (none browser.Condition, err error) {
 	var target browser.Target
 	switch {
-	case count(in.Text != "", in.Ref != "", in.Selector != "", in.Target != nil, in.URL != "", in.Seconds != 0) > 1:
-		return none, errors.New(`give at most one of "text", "ref", "selector", "url" and "seconds"`)
+	case count(in.Text != "", in.Ref != "", in.Selector != "", in.Target != nil, in.URL != "", in.Download, in.Seconds != 0) > 1:
+		return none, errors.New(`give at most one of "text", "ref", "selector", "url", "download" and "seconds"`)
 	case max(in.Seconds, in.Timeout) > longestWait || min(in.Seconds, in.Timeout) < 0:
 		return none, fmt.Errorf(`"seconds" and "timeout" must be from 0 to %d`, longestWait)
 	case in.Seconds != 0:
 		return browser.Elapsed(seconds(in.Seconds)), nil
+	case in.Download:
+		return browser.Downloaded(), nil
 	case in.URL != "":
 		return browser.URLMatches(in.URL), nil
 	case in.Text != "" && in.State == "gone":

@@ -111,7 +111,7 @@ var actions = []string{
 // toolsOf gives the tools whose rules cover an action that package browser asks
 // about under a name of its own. A press and a release can make a click or a drag.
 var toolsOf = map[string][]string{
-	"fill": {"form_input"}, "upload": {"file_upload"}, "evaluate": {"javascript_exec"},
+	"fill": {"form_input"}, "evaluate": {"javascript_exec"},
 	"mouse_down": {"click", "drag"}, "mouse_up": {"click", "drag"},
 }
 

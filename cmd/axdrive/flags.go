@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -25,26 +28,35 @@ const (
 	ofOutput  = "Watching"
 )
 
-func chromeFlags() []cli.Flag {
+func attachFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Category: ofChrome, Name: "cdp", Usage: "attach at `ADDRESS`: a port, host:port, or an http, ws or wss address (default: $AXDRIVE_CDP, or your running Chrome)"},
 		&cli.StringSliceFlag{Category: ofChrome, Name: "header", Usage: "send `'NAME: VALUE'` when attaching; ${VAR} in it comes from the environment"},
 		&cli.StringFlag{Category: ofChrome, Name: "profile", Usage: "attach to the Chrome that runs on the profile `DIR`, or with --launch use and keep it"},
+		&cli.BoolFlag{Category: ofChrome, Name: "remote", Usage: "Chrome is on another machine although its address is local, as through a tunnel"},
+	}
+}
+
+func chromeFlags() []cli.Flag {
+	return append(attachFlags(),
 		&cli.BoolFlag{Category: ofChrome, Name: "launch", Usage: "start a headless Chrome, which ends with axdrive"},
 		&cli.BoolFlag{Category: ofChrome, Name: "headful", Usage: "with --launch, show its window"},
 		&cli.StringFlag{Category: ofChrome, Name: "window-size", Usage: "with --launch, the window's `WIDTHxHEIGHT` (default: 1280x900)"},
-		&cli.StringFlag{Category: ofChrome, Name: "proxy", Usage: "with --launch, a proxy's `URL`"},
 		&cli.StringSliceFlag{Category: ofChrome, Name: "chrome-flag", Usage: "with --launch, pass `FLAG` to Chrome"},
 		&cli.StringSliceFlag{Category: ofSecrets, Name: "secret", Usage: "scrub the value of the environment variable `NAME` from all output"},
 		&cli.StringSliceFlag{Category: ofSecrets, Name: "secret-selector", Usage: "treat elements that match the selector `CSS` as secret"},
 		&cli.BoolFlag{Category: ofOutput, Name: "verbose", Usage: "log each call to standard error"},
-	}
+	)
 }
 
 // pageFlags are for every command that shows a page.
 func pageFlags() []cli.Flag {
 	return append(chromeFlags(),
 		&cli.StringSliceFlag{Category: ofTabs, Name: "tab", Usage: "grant an open `TAB`: its id, an address pattern, or active"},
+		&cli.BoolFlag{Category: ofTabs, Name: "own-window", Usage: "open tabs in a window of their own"},
+		&cli.BoolFlag{Category: ofTabs, Name: "isolated", Usage: "open tabs without your cookies, and discard theirs at the end"},
+		&cli.StringFlag{Category: ofTabs, Name: "proxy", Usage: "open tabs through the proxy at `URL`; without --launch, implies --isolated"},
+		&cli.StringFlag{Category: ofTabs, Name: "state", Usage: "with --launch or --isolated, load cookies and local storage from `FILE` if it exists, and save them there on exit"},
 		&cli.StringFlag{Category: ofPolicy, Name: "policy", Usage: "read the policy from the JSON `FILE`"},
 		&cli.StringSliceFlag{Category: ofPolicy, Name: "allow", Usage: "load documents only from `ORIGIN`, such as https://*.shop.test"},
 	)
@@ -59,6 +71,8 @@ func toolFlags() []cli.Flag {
 		&cli.BoolFlag{Category: ofPolicy, Name: "allow-js", Usage: "turn on javascript_exec, which can read secrets in the page"},
 		&cli.StringSliceFlag{Category: ofPolicy, Name: "confirm", Usage: "ask before what a `RULE` names, such as 'click https://bank.test'"},
 		&cli.StringFlag{Category: ofPolicy, Name: "journal", Usage: "log every call to `FILE`, and keep request ids there across a crash"},
+		&cli.BoolFlag{Category: ofOutput, Name: "overlay", Usage: "show a pointer, a status bar and a Stop button in the tabs in use"},
+		&cli.StringFlag{Category: ofOutput, Name: "record", Usage: "on exit, write the steps to `FILE`: a .gif, or a .json history"},
 		largeFlag(),
 	)
 }
@@ -108,7 +122,16 @@ func browserOptions(cmd *cli.Command) (o browser.LaunchOptions, err error) {
 	if err := checkChromeFlags(cmd); err != nil {
 		return o, err
 	}
-	o = browser.LaunchOptions{Headful: cmd.Bool("headful"), Proxy: cmd.String("proxy"), Profile: cmd.String("profile"), Flags: cmd.StringSlice("chrome-flag")}
+	o = browser.LaunchOptions{Headful: cmd.Bool("headful"), Flags: cmd.StringSlice("chrome-flag")}
+	o.Workspace = browser.WorkspaceOptions{Window: cmd.Bool("own-window"), Isolated: cmd.Bool("isolated")}
+	if cmd.Bool("launch") {
+		o.Proxy, o.Profile = cmd.String("proxy"), cmd.String("profile")
+	} else {
+		o.Workspace.Proxy, o.Options.Profile, o.Remote = cmd.String("proxy"), cmd.String("profile"), cmd.Bool("remote")
+	}
+	o.OnApproval = func() {
+		fmt.Fprintln(cmd.Root().ErrWriter, "axdrive: waiting for you to allow the connection in Chrome")
+	}
 	if size := strings.ToLower(cmd.String("window-size")); size != "" {
 		if _, err := fmt.Sscanf(size, "%dx%d", &o.Width, &o.Height); err != nil || !windowSize.MatchString(size) {
 			return o, fmt.Errorf("--window-size is %q; write it as 1280x900", size)
@@ -128,17 +151,20 @@ func browserOptions(cmd *cli.Command) (o browser.LaunchOptions, err error) {
 }
 
 func checkChromeFlags(cmd *cli.Command) error {
-	for _, pair := range [][2]string{{"launch", "cdp"}, {"launch", "header"}, {"profile", "cdp"}} {
+	for _, pair := range [][2]string{{"launch", "cdp"}, {"launch", "header"}, {"launch", "remote"}, {"profile", "cdp"}} {
 		if cmd.IsSet(pair[0]) && cmd.IsSet(pair[1]) {
 			return fmt.Errorf("give --%s or --%s, not both", pair[0], pair[1])
 		}
 	}
-	for _, name := range []string{"headful", "window-size", "proxy", "chrome-flag"} {
+	for _, name := range []string{"headful", "window-size", "chrome-flag"} {
 		if cmd.IsSet(name) && !cmd.Bool("launch") {
 			return fmt.Errorf("--%s goes with --launch", name)
 		}
 	}
-	return refuseEmpty(cmd)
+	if cmd.IsSet("state") && !cmd.Bool("launch") && !cmd.Bool("isolated") {
+		return errors.New("--state goes with --launch or --isolated, so that it neither changes nor copies your own logins")
+	}
+	return cmp.Or(refuseEmpty(cmd), checkFolder("--state", filepath.Dir(cmd.String("state"))), checkRecordFile(cmd.String("record")))
 }
 
 // readSecrets takes secrets from the environment, since any user can read a

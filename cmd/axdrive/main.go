@@ -40,7 +40,7 @@ func newApp() *cli.Command {
 			"Exit codes: 0 done, 1 failed, 2 bad usage or input, 3 no browser, 4 not allowed, 5 outcome unknown, 130 interrupted.",
 		Commands: []*cli.Command{
 			mcpCommand(), configCommand(), snapshotCommand(), textCommand(), screenshotCommand(), tabsCommand(),
-			runCommand(), journalCommand(), versionCommand(),
+			runCommand(), journalCommand(), doctorCommand(), extensionCommand(), versionCommand(),
 		},
 		Version:        version(),
 		ExitErrHandler: func(context.Context, *cli.Command, error) {}, // main reports

@@ -117,6 +117,9 @@ func screenshotCommand() *cli.Command {
 			if !known {
 				return usage("give -o FILE, with a name that ends in .png or .jpg")
 			}
+			if err := checkFolder("-o", filepath.Dir(output)); err != nil {
+				return err
+			}
 			input := agent.Screenshot{FullPage: cmd.Bool("full-page"), Marks: cmd.Bool("marks"), Format: format}
 			return onPage(ctx, cmd, input, func(res *agent.Result) error {
 				for i, image := range res.Images {

@@ -48,8 +48,8 @@ func runCommand() *cli.Command {
 }
 
 func (s *session) load(name string) ([]scriptLine, error) {
-	if info, err := os.Stat(s.cmd.String("images")); err != nil || !info.IsDir() {
-		return nil, usage("--images %s is not a folder", s.cmd.String("images"))
+	if err := checkFolder("--images", s.cmd.String("images")); err != nil {
+		return nil, err
 	}
 	source := s.cmd.Root().Reader
 	if name != "-" {

@@ -45,6 +45,9 @@ func readScript(file io.Reader, check func(agent.Call) error) ([]scriptLine, err
 		if text = strings.TrimSpace(text); text == "" || text[0] == '#' || strings.HasPrefix(text, "//") {
 			continue
 		}
+		if text[0] == '[' {
+			return nil, fmt.Errorf("line %d starts a JSON list; write one call a line, with no brackets or commas between them", i+1)
+		}
 		line := scriptLine{number: i + 1}
 		err := json.Unmarshal([]byte(text), &line.call)
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {

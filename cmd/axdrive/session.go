@@ -3,14 +3,16 @@ package main
 import (
 	"context"
 	"errors"
+	"io/fs"
+	"slices"
 	"sync"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/axdrive/axdrive/browser"
 	"github.com/axdrive/axdrive/browser/agent"
+	"github.com/axdrive/axdrive/browser/overlay"
 	"github.com/axdrive/axdrive/browser/policy"
-	"github.com/axdrive/axdrive/internal/launcher"
 )
 
 // A session is the tools of one command, and what must be closed after them.
@@ -23,6 +25,8 @@ type session struct {
 
 	mu      sync.Mutex
 	browser *browser.Browser
+	// endings run while the browser and its tabs are still there.
+	endings []func(context.Context) error
 }
 
 // withSession runs work with the tools that a command's flags describe.
@@ -43,28 +47,32 @@ func withSession(ctx context.Context, cmd *cli.Command, keepTabs bool, work func
 	return errors.Join(err, s.close(context.WithoutCancel(ctx), keepTabs), s.journal.Close())
 }
 
-func (s *session) connect(ctx context.Context) (*browser.Browser, error) {
+func (s *session) connect(ctx context.Context) (b *browser.Browser, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	b, err := s.reach(ctx)
+	if s.cmd.Bool("launch") {
+		b, err = browser.Launch(ctx, &s.opts)
+	} else {
+		b, err = browser.Connect(ctx, s.cmd.String("cdp"), &s.opts.Options)
+	}
 	if err != nil {
 		return nil, exitError{exitNoBrowser, err}
 	}
-	s.browser = b
-	return b, nil
-}
-
-func (s *session) reach(ctx context.Context) (_ *browser.Browser, err error) {
-	if s.cmd.Bool("launch") {
-		return browser.Launch(ctx, &s.opts)
-	}
-	address := s.cmd.String("cdp")
-	if s.opts.Profile != "" {
-		if address, err = launcher.Running(s.opts.Profile); err != nil {
-			return nil, err
+	if file := s.cmd.String("state"); file != "" {
+		if err := b.LoadStorage(ctx, file); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, exitError{exitUsage, errors.Join(err, b.Close())}
 		}
+		s.endings = append(s.endings, func(ctx context.Context) error { return b.SaveStorage(ctx, file, nil) })
 	}
-	return browser.Connect(ctx, address, &s.opts.Options)
+	s.browser = b
+	if s.cmd.Bool("overlay") {
+		shown := overlay.Start(b, nil)
+		s.endings = append(s.endings, func(context.Context) error { shown.Close(); return nil })
+	}
+	if file := s.cmd.String("record"); file != "" {
+		s.endings = append(s.endings, startRecording(b, file))
+	}
+	return b, nil
 }
 
 func (s *session) close(ctx context.Context, keepTabs bool) (err error) {
@@ -73,9 +81,13 @@ func (s *session) close(ctx context.Context, keepTabs bool) (err error) {
 	if s.browser == nil {
 		return nil
 	}
+	for _, end := range slices.Backward(s.endings) {
+		err = errors.Join(err, end(ctx))
+	}
 	if !keepTabs && !s.cmd.Bool("launch") && !s.browser.Stopped() {
-		if err = s.tools.CloseOwnTabs(ctx); errors.Is(err, browser.ErrDisconnected) {
-			err = nil // the command has said so already
+		// Of a lost connection the command has told already.
+		if failed := s.tools.CloseOwnTabs(ctx); !errors.Is(failed, browser.ErrDisconnected) {
+			err = errors.Join(err, failed)
 		}
 	}
 	return errors.Join(err, s.browser.Close())
