@@ -34,9 +34,19 @@ type Pending struct {
 
 type scriptResult struct {
 	Result struct {
-		Value string `json:"value"`
+		Value text `json:"value"`
 	} `json:"result"`
 	ExceptionDetails *runtime.ExceptionDetails `json:"exceptionDetails"`
+}
+
+// text is a script's answer. Beside an exception Chrome may put an object there.
+type text string
+
+func (t *text) UnmarshalJSONFrom(d *jsonv2.Decoder) error {
+	if d.PeekKind() != '"' {
+		return d.SkipValue()
+	}
+	return jsonv2.UnmarshalDecode(d, (*string)(t))
 }
 
 // thrownGroup holds the handles that Chrome makes of what a script throws.
@@ -81,7 +91,7 @@ func (p Pending) Wait(ctx context.Context, out any) error {
 	case nil:
 		return nil
 	case *string:
-		*out = got.Result.Value
+		*out = string(got.Result.Value)
 		return nil
 	}
 	return jsonv2.Unmarshal([]byte(got.Result.Value), out, chromedp.DefaultUnmarshalOptions)

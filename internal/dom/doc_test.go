@@ -33,6 +33,9 @@ func TestDocumentsOfNestedFramesKnowTheirOwners(t *testing.T) {
 	if _, err := owners[2].Object(ctx); !errors.Is(err, dom.ErrElementGone) {
 		t.Errorf("a removed element gives %v", err)
 	}
+	if _, err := owners[2].Aim(ctx, dom.AimOptions{}); !errors.Is(err, dom.ErrElementGone) {
+		t.Errorf("in a script that is awaited, it gives %v", err)
+	}
 }
 
 func TestADocumentDoesNotFollowItsFrame(t *testing.T) {
