@@ -140,7 +140,7 @@ func TestPixelsAreThoseOfTheViewportScreenshot(t *testing.T) {
 	m.do("click", `{"x":20,"y":20}`)
 	m.wantPage("seen.splice(0)", "down30:30,up30:30,down4:4,up4:4")
 
-	m.do("screenshot", `{"region":[0,0,600,10]}`) // a strip, after which the close-up can still be meant
+	m.do("screenshot", `{"region":[0,0,600,100]}`) // a strip, after which the close-up can still be meant
 	wantError(t, m.try("click", `{"x":300,"y":300}`), nil, "repeat this call")
 
 	m.do("scroll", `{"direction":"down"}`)
