@@ -8,7 +8,8 @@ RACE := $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 demo: browser
 	go run ./examples/demo
 
-test: browser
+test:
+	@sh .ci/need-browser --tests
 	@for module in $(MODULES); do (cd $$module && go test $(RACE) $(TESTFLAGS) ./...) || exit 1; done
 
 browser:

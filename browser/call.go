@@ -67,6 +67,7 @@ func do[T any](ctx context.Context, t *Tab, c call, body func(context.Context, *
 			b.observers.tell(context.WithoutCancel(ctx), Ended, step)
 		}()
 		result, err = body(ctx, step)
+		t.haltIfStopped(ctx, c)
 	}
 	err = b.secrets.Error(t.explainTimeout(err))
 	b.log.InfoContext(ctx, c.name, "tab", t.ID(), "took", time.Since(step.Began), "error", err)

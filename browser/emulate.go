@@ -105,8 +105,10 @@ func (t *Tab) emulate(ctx context.Context, d Device) error {
 		}
 	})
 	defer t.page.Wake()()
-	_, err := cdp.Call(ctx, t.page.Session, emulation.SetDeviceMetricsOverride, metrics)
-	return err
+	if d == device.Reset {
+		return cdp.Send(t.page.Session, emulation.ClearDeviceMetricsOverride, cdp.None{}).Err(ctx)
+	}
+	return cdp.Send(t.page.Session, emulation.SetDeviceMetricsOverride, metrics).Err(ctx)
 }
 
 func (t *Tab) addInitScript(ctx context.Context, source string) error {

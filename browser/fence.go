@@ -21,7 +21,17 @@ func (t *Tab) checkFrame(f cdp.Frame) error {
 	if f.Failed || strings.HasPrefix(f.URL, "data:") || strings.HasPrefix(f.URL, "blob:null/") {
 		return nil
 	}
-	return t.browser.opts.Policy.CheckDocument(f.URL)
+	return t.browser.checkDocument(f.URL)
+}
+
+// pdfViewer is the frame in which Chrome shows a PDF, whose own address has passed.
+const pdfViewer = "chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai/"
+
+func (b *Browser) checkDocument(address string) error {
+	if strings.HasPrefix(address, pdfViewer) {
+		return nil
+	}
+	return b.opts.Policy.CheckDocument(address)
 }
 
 // fenced returns the refusal of a frame that is fenced off, if the tab has one.

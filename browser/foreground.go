@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	chrome "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/axdrive/axdrive/cdp"
@@ -106,16 +107,24 @@ func (b *Browser) giveBack(p *popup, before []target.ID) {
 	if !took {
 		return
 	}
-	// The popup has also raised its window. So last comes the window where the
-	// person is most likely to be: the opener's, unless that is one of ours.
-	openers, popups := b.windowOf(ctx, p.opener.page.ID()), b.windowOf(ctx, p.id)
+	b.restore(ctx, before, p.opener.page.ID(), p.id)
+}
+
+// restore brings back the tab that a new one has covered, and then raises the window
+// where the person is most likely to be: the opener's, unless that is one of ours.
+func (b *Browser) restore(ctx context.Context, before []target.ID, opener, opened target.ID) {
+	notTheirs := map[chrome.WindowID]bool{0: true}
+	for _, w := range b.workspaces.all() {
+		notTheirs[b.windowOf(ctx, w.anchor.ID())] = true
+	}
+	from, to := b.windowOf(ctx, opener), b.windowOf(ctx, opened)
 	var covered, persons target.ID
 	for _, id := range before {
 		in := b.windowOf(ctx, id)
-		if in == popups {
+		if in == to && in != 0 {
 			covered = id
 		}
-		if ours := p.opener.apart(); in != 0 && (ours && in != openers && persons == "" || !ours && in == openers) {
+		if !notTheirs[in] && (in == from || persons == "") {
 			persons = id
 		}
 	}

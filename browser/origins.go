@@ -46,12 +46,11 @@ func (e *paused) answer(s *cdp.Session, refusal error) {
 
 // enforce puts a tab under the list of origins, if there is one. confirm waits until Chrome has agreed.
 func (t *Tab) enforce() (confirm func(context.Context) error) {
-	rules := t.browser.opts.Policy
-	if !rules.LimitsOrigins() {
+	if !t.browser.opts.Policy.LimitsOrigins() {
 		return func(context.Context) error { return nil }
 	}
 	cdp.On(t.page.Session, requestPaused, func(s *cdp.Session, e *paused) {
-		refusal := rules.CheckDocument(e.Request.URL)
+		refusal := t.browser.checkDocument(e.Request.URL)
 		if refusal != nil {
 			t.refuse(e.Frame, refusal)
 		}
@@ -223,7 +222,7 @@ func (b *Browser) enforce(ctx context.Context) error {
 // judge answers for a document of any tab. The person's go on at once.
 func (b *Browser) judge(e *paused) {
 	root := b.conn.Session
-	refusal := b.opts.Policy.CheckDocument(e.Request.URL)
+	refusal := b.checkDocument(e.Request.URL)
 	if p := b.popups.get(target.ID(e.Frame)); p != nil {
 		p.requested.Store(true)
 		go func() {

@@ -211,5 +211,6 @@ func (b *Browser) popupOpened(info *target.Info, opener *Tab, announced *opening
 
 // drivenLately reports whether a popup could come of our own input.
 func (t *Tab) drivenLately() bool {
-	return time.Since(t.lastAction.get()) < activation+callTimeout && len(t.queue) > 0 || time.Since(t.lastAction.get()) < activation
+	since, busy := time.Since(t.lastAction.get()), len(t.queue) > 0
+	return since < activation || busy && since < activation+callTimeout
 }

@@ -4,6 +4,12 @@ import (
 	"context"
 	"errors"
 	"sync"
+
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/axdrive/axdrive/cdp"
+	"github.com/axdrive/axdrive/input"
+	"github.com/axdrive/axdrive/waiting"
 )
 
 // ErrStopped is the error of every call between Stop and Resume.
@@ -57,9 +63,21 @@ func (br *brake) set(cause error) {
 }
 
 // Stop ends every call in flight with ErrStopped, and refuses more until Resume.
+// Held keys and buttons are let go, and a navigation that a call began is called
+// off. Input that has reached a page cannot be taken back.
 func (b *Browser) Stop() {
 	b.brake.set(ErrStopped)
+	for _, t := range b.tabs.all() {
+		input.Abort(t.page)
+	}
 	b.observers.tell(context.Background(), Stopped, &Step{})
+}
+
+// haltIfStopped calls off the navigation of a call that Stop has ended.
+func (t *Tab) haltIfStopped(ctx context.Context, c call) {
+	if !c.readOnly && errors.Is(context.Cause(ctx), ErrStopped) && (c.leaves || waiting.Loading(t.page) != "") {
+		cdp.Send(t.page.Session, page.StopLoading, cdp.None{})
+	}
 }
 
 // Resume takes calls again after Stop. It is for the host program: no tool resumes.

@@ -7,7 +7,9 @@ import (
 	"fmt"
 
 	chrome "github.com/chromedp/cdproto/browser"
+	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/axdrive/axdrive/cdp"
@@ -20,16 +22,18 @@ var anchorPage []byte
 
 var anchorAddress = "data:text/html;base64," + base64.StdEncoding.EncodeToString(anchorPage)
 
-// window is a window of our own in the person's context. Chrome creates tabs only
-// in the window that had the focus last, or in a new one. But a middle click opens
-// a tab beside the one clicked and takes no focus, so a first tab holds a link.
+// window is a window of our own. Its first tab, the anchor, stays in front, because
+// a mouse press in a window's front tab makes that window take the focus.
+//
+// The anchor also holds a link. Chrome creates a tab only in a new window, or in the
+// one of its context that had the focus last, but opens a link beside its tab.
 type window struct {
-	id     chrome.WindowID
 	anchor *cdp.Page
 }
 
-func openWindow(ctx context.Context, b *Browser) (_ *window, err error) {
-	id, err := b.createTarget(ctx, target.CreateTargetParams{NewWindow: new(true)})
+func openWindow(ctx context.Context, b *Browser, in proto.BrowserContextID) (_ *window, err error) {
+	// Even without the focus, it would cover the person's window.
+	id, err := b.createTarget(ctx, target.CreateTargetParams{BrowserContextID: in, NewWindow: new(true), WindowState: "minimized"})
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +42,7 @@ func openWindow(ctx context.Context, b *Browser) (_ *window, err error) {
 			b.closeTarget(id)
 		}
 	}()
-	w := &window{id: b.windowOf(ctx, id)}
+	w := &window{}
 	if w.anchor, err = b.conn.Attach(ctx, id); err != nil {
 		return nil, err
 	}
@@ -65,13 +69,25 @@ func (w *window) newTarget(ctx context.Context, b *Browser) (target.ID, error) {
 			created <- info.TargetID
 		}
 	})()
-	if err := input.Click(ctx, w.anchor, input.Point{X: 20, Y: 20}, &input.ClickOptions{Button: "middle"}); err != nil {
+	b.noteForeground()(ctx)
+	before, _ := b.foreground.get()
+	defer w.anchor.Wake()()
+	// Which modifier asks for a background tab depends on Chrome's system.
+	chords, err := input.ParseKeys("Control+Meta+Enter")
+	if err == nil {
+		_, err = cdp.Call(ctx, w.anchor.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document.links[0].focus()"})
+	}
+	if err == nil {
+		err = input.Press(ctx, w.anchor, chords...)
+	}
+	if err != nil {
 		return "", fmt.Errorf("opening a tab: %w", err)
 	}
 	for {
 		select {
 		case id := <-created:
 			if b.windowOf(ctx, id) == b.windowOf(ctx, w.anchor.ID()) {
+				b.restore(ctx, before, w.anchor.ID(), "") // Chrome raises the window for it
 				return id, nil
 			}
 		case <-ctx.Done():
@@ -84,6 +100,9 @@ func isBlank(address string) bool { return address == "" || address == blank }
 
 // windowOf returns 0 if Chrome does not say.
 func (b *Browser) windowOf(ctx context.Context, id target.ID) chrome.WindowID {
+	if id == "" {
+		return 0
+	}
 	got, _ := cdp.Call(ctx, b.conn.Session, chrome.GetWindowForTarget, chrome.GetWindowForTargetParams{TargetID: id})
 	return got.WindowID
 }

@@ -19,7 +19,7 @@ import (
 // WorkspaceOptions say where new tabs open, and how they start out. The zero
 // value is background tabs among the person's own, with the person's cookies.
 type WorkspaceOptions struct {
-	// Window keeps the tabs to a window of their own, which opens without taking the focus.
+	// Window keeps the tabs to a window of their own, which Chrome raises for a moment for each new tab.
 	Window bool
 	// Isolated gives the tabs a window, cookies, storage and a cache of their own.
 	// All of that, and the tabs, are discarded when the connection ends.
@@ -51,11 +51,6 @@ type ownership struct {
 	owned     bool
 	workspace *Workspace // nil unless a workspace opened the tab
 	context   proto.BrowserContextID
-}
-
-// apart reports whether the tab is in a window that is not the person's.
-func (o ownership) apart() bool {
-	return o.workspace != nil && (o.workspace.opts.Window || o.workspace.opts.Isolated)
 }
 
 // workspaces are those that have a window to let go of.
@@ -134,15 +129,16 @@ func (w *Workspace) newTarget(ctx context.Context) (id target.ID, in proto.Brows
 			return "", "", fmt.Errorf("making an isolated context: %w", err)
 		}
 		w.context = made.BrowserContextID
-	case w.opts.Window && !w.opts.Isolated:
-		if !w.window.usable() {
-			opened, err := openWindow(ctx, b)
-			if err != nil {
-				return "", "", err
-			}
-			w.window = opened
-			b.workspaces.add(opened)
+	}
+	if needed := w.opts.Isolated && !b.kind.unseen || w.opts.Window && !w.opts.Isolated; needed && !w.window.usable() {
+		opened, err := openWindow(ctx, b, w.context)
+		if err != nil {
+			return "", "", err
 		}
+		w.window = opened
+		b.workspaces.add(opened)
+	}
+	if w.opts.Window && !w.opts.Isolated {
 		id, err = w.window.newTarget(ctx, b)
 		return id, "", err
 	}
