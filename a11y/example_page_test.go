@@ -16,7 +16,7 @@ import (
 func Example() {
 	ctx := context.Background()
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		io.WriteString(w, `<!doctype html><h1>Welcome back</h1>
+		_, _ = io.WriteString(w, `<!doctype html><h1>Welcome back</h1>
 			<label>Password <input type="password" value="plum-kettle"></label> <button>Sign in</button>`)
 	}))
 	defer site.Close()

@@ -16,7 +16,7 @@ import (
 func Example() {
 	ctx := context.Background()
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		io.WriteString(w, `<!doctype html>
+		_, _ = io.WriteString(w, `<!doctype html>
 			<label><input type="checkbox" onchange="total.textContent = 'Total $14'"> Gift wrap</label>
 			<p id="total">Total $12</p>`)
 	}))
@@ -108,7 +108,7 @@ func ExampleAddress() {
 func tabShowing(html string) (tab *browser.Tab, done func()) {
 	ctx := context.Background()
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		io.WriteString(w, "<!doctype html>"+html)
+		_, _ = io.WriteString(w, "<!doctype html>"+html)
 	}))
 	b, err := browser.Connect(ctx, chrometest.Shared().Address, nil)
 	if err != nil {

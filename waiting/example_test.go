@@ -19,9 +19,9 @@ func Example() {
 	ctx := context.Background()
 	mux := http.NewServeMux()
 	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
-		io.WriteString(w, `<!doctype html><script>setTimeout(() => fetch("/orders"), 200)</script>`)
+		_, _ = io.WriteString(w, `<!doctype html><script>setTimeout(() => fetch("/orders"), 200)</script>`)
 	})
-	mux.HandleFunc("/orders", func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "[]") })
+	mux.HandleFunc("/orders", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "[]") })
 	site := httptest.NewServer(mux)
 	defer site.Close()
 

@@ -23,7 +23,7 @@ func TestFromARunningChrome(t *testing.T) {
 			if _, err := r.Cookie("session"); err != nil {
 				w.WriteHeader(http.StatusUnauthorized)
 			}
-			io.WriteString(w, "private")
+			_, _ = io.WriteString(w, "private")
 		},
 	})
 	t.Setenv("AXDRIVE_CDP", chrometest.Shared().Address)
