@@ -20,7 +20,7 @@ type Dialog struct {
 	Type    string `json:"type"`
 	Message string `json:"message"`
 	Default string `json:"default,omitempty"` // a prompt's text
-	// Answer is "accepted" or "dismissed" if a handler answered it.
+	// Answer is "accepted" or "dismissed" once it has been answered.
 	Answer string `json:"answer,omitempty"`
 }
 
@@ -36,6 +36,13 @@ func (d Dialog) String() string {
 		return text + " was " + d.Answer
 	}
 	return text + " is open; accept or dismiss it before anything else in this tab"
+}
+
+func (d Dialog) answered(accept bool) *Dialog {
+	if d.Answer = "dismissed"; accept {
+		d.Answer = "accepted"
+	}
+	return &d
 }
 
 // DialogError is the error of a call on a tab whose dialog is open.
@@ -108,8 +115,7 @@ func (t *Tab) followDialogs() {
 
 func (t *Tab) handleDialog(s *cdp.Session, handle DialogHandler, dialog Dialog, resumes []func()) {
 	accept, text := handle(dialog)
-	dialog.Answer = map[bool]string{true: "accepted", false: "dismissed"}[accept]
-	t.news.add(func(o *Outcome) { o.Dialog = &dialog })
+	t.news.add(func(o *Outcome) { o.Dialog = dialog.answered(accept) })
 	cdp.Send(s, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text})
 	for _, resume := range resumes {
 		resume()
@@ -168,7 +174,7 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text string) (*Outc
 		d.mu.Unlock()
 		ctx, unbind := d.bind(ctx) // the answer may bring the next dialog
 		defer unbind()
-		u.sent = true
+		u.sent, u.outcome.Dialog = true, open.answered(accept)
 		_, err = cdp.Call(ctx, session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text})
 		if _, refused := errors.AsType[*cdp.Error](err); refused {
 			u.sent, err = false, ErrNoDialog

@@ -38,6 +38,7 @@ const (
 
 // Download is a file that a tab, or a popup of it, is saving.
 type Download struct {
+	ID    string        `json:"id"`
 	URL   string        `json:"url"`
 	Name  string        `json:"name"` // as the site gave it
 	State DownloadState `json:"state"`
@@ -139,7 +140,7 @@ func (s *shelf) begin(e *cdpbrowser.EventDownloadWillBegin, tabs []*Tab) {
 	if s.running[e.GUID] != nil {
 		return
 	}
-	tr := &transfer{Download: Download{URL: clip(e.URL, keptAddress), Name: e.SuggestedFilename, State: DownloadStarted}, began: time.Now(), frame: e.FrameID}
+	tr := &transfer{Download: Download{ID: e.GUID, URL: clip(e.URL, keptAddress), Name: e.SuggestedFilename, State: DownloadStarted}, began: time.Now(), frame: e.FrameID}
 	s.running[e.GUID] = tr
 	for _, t := range tabs {
 		d := &t.downloads

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/axdrive/axdrive/a11y"
 	"github.com/axdrive/axdrive/cdp"
@@ -64,7 +65,7 @@ func (e *ActionError) Error() string {
 	if e.Unsure {
 		return fmt.Sprintf("%s was sent and may have taken effect, so read the page before repeating it: %v", what, e.Err)
 	}
-	return fmt.Sprintf("%s failed: %v", what, e.Err)
+	return fmt.Sprintf("%s failed: %s", what, strings.TrimPrefix(fmt.Sprint(e.Err), e.Target+": "))
 }
 
 func (e *ActionError) Unwrap() error { return e.Err }

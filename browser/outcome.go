@@ -25,7 +25,7 @@ type Outcome struct {
 	Notes      []string    `json:"notes,omitempty"`
 	Navigation *Navigation `json:"navigation,omitempty"`
 	Scroll     *Scrolled   `json:"scroll,omitempty"`
-	// Dialog is a dialog that opened. Unless a handler answered it, it is still open.
+	// Dialog is a dialog that opened. Unless it has an Answer, it is still open.
 	Dialog      *Dialog      `json:"dialog,omitempty"`
 	FileChooser *FileChooser `json:"fileChooser,omitempty"`
 	// Downloads are those of the tab and its popups that have started or ended.

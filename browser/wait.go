@@ -99,7 +99,7 @@ func textIs(shown bool, text, what string) Condition {
 			if err != nil {
 				return false, "", err
 			}
-			at := strings.Index(fold(page), fold(text))
+			at := strings.Index(fold(page), fold(t.browser.secrets.String(text)))
 			if at >= 0 {
 				return shown, "it is still there", nil
 			}

@@ -38,7 +38,7 @@ func (p *Page) Wake() (release func()) {
 		if !p.casting {
 			// The frames are never acknowledged, so Chrome soon stops sending them.
 			Send(p.Session, page.StartScreencast, page.StartScreencastParams{
-				Format: page.StartScreencastFormatJpeg, Quality: new(int64(1)), MaxWidth: 16, MaxHeight: 16,
+				Format: page.StartScreencastFormatJpeg, Quality: new(int64(1)), MaxWidth: 80, MaxHeight: 80,
 			})
 		}
 		p.focused, p.casting = true, true

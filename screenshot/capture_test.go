@@ -270,3 +270,16 @@ func TestCrossSiteFrameIsFresh(t *testing.T) {
 		}
 	}
 }
+
+func TestAThinStripIsCaptured(t *testing.T) {
+	p := chrometest.Page(t, "text")
+	for _, region := range []screenshot.Rect{{Y: 9, Width: 1200, Height: 20}, {Y: 300, Width: 1200, Height: 1}, {Width: 2, Height: 700}} {
+		for range 3 {
+			images, err := screenshot.Capture(chrometest.Context(t), p, &screenshot.Options{Region: &region})
+			chrometest.Must(t, err)
+			if got := images[0].Area; got.X > region.X || got.Y > region.Y || got.Width < region.Width || got.Height < region.Height {
+				t.Fatalf("%v does not hold %v", got, region)
+			}
+		}
+	}
+}

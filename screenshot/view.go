@@ -76,6 +76,16 @@ type framing struct {
 
 // frame plans an image of an area, at a density or the highest that the budget allows.
 func (v view) frame(area Rect, density float64, b Budget) framing {
+	// Chrome never finishes a capture so thin that the screencast of Page.Wake comes to no pixels.
+	const mostOblong = 32
+	widen := func(at, length *float64, least, room float64) {
+		if least = min(least, room); *length < least {
+			*at, *length = min(max(*at-(least-*length)/2, 0), room-least), least
+		}
+	}
+	widen(&area.Y, &area.Height, area.Width/mostOblong, v.screen.Height)
+	widen(&area.X, &area.Width, area.Height/mostOblong, v.screen.Width)
+
 	// Clips are in units of the window, which ignore zoom and pinch. Older versions of Chrome need whole ones.
 	x, y := math.Round(area.X*v.zoom), math.Round(area.Y*v.zoom)
 	w, h := max(1, math.Round((area.X+area.Width)*v.zoom)-x), max(1, math.Round((area.Y+area.Height)*v.zoom)-y)

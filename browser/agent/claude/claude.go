@@ -48,7 +48,7 @@ type Adapter struct {
 
 // New returns an Adapter that acts through tools.
 func New(tools *agent.Toolset, opts *Options) *Adapter {
-	return &Adapter{tools, cmp.Or(cmp.Or(opts, &Options{}).Budget, screenshot.Default), downloads{running: map[[2]string][]string{}}}
+	return &Adapter{tools, cmp.Or(cmp.Or(opts, &Options{}).Budget, screenshot.Default), downloads{}}
 }
 
 // Tools returns the JSON array for a request's "tools": the toolset, with the
