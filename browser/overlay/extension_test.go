@@ -19,6 +19,7 @@ import (
 	"github.com/axdrive/axdrive/cdp"
 	"github.com/axdrive/axdrive/internal/chrometest"
 	"github.com/axdrive/axdrive/internal/launcher"
+	"github.com/axdrive/axdrive/internal/shop"
 )
 
 func TestWriteExtension(t *testing.T) {
@@ -85,7 +86,7 @@ func TestExtension(t *testing.T) {
 	cdp.Send(bystander.Session, serviceworker.StopAllWorkers, cdp.None{})
 	chrometest.Eventually(t, "the worker sleeps", func() bool { return state.Load() == "activated stopped" })
 
-	s := visit(t, chrome, chrometest.Routes{"/": buttons, "/next": buttons}, nil, nil)
+	s := visit(t, chrome, chrometest.Routes{"/": buttons, "/next": `<link rel=icon href=/static/logo.svg>`, "/static/logo.svg": shop.Handler()}, nil, nil)
 	chrometest.Eventually(t, "the extension is found", s.overlay.UsesExtension)
 	worker, _, err := chrome.Conn.AttachWorker(ctx, workerID(t, chrome))
 	must(t, err)
@@ -104,6 +105,16 @@ func TestExtension(t *testing.T) {
 	if got := s.read(); strings.Contains(got, "Agent") {
 		t.Error(got)
 	}
+	icon := func(prefix string) {
+		t.Helper()
+		chrometest.Eventually(t, "the tab's icon is "+prefix, func() bool {
+			got, err := cdp.Call(ctx, worker, runtime.Evaluate, runtime.EvaluateParams{
+				Expression: `chrome.tabs.query({url: "*://localhost/next"}).then(([tab]) => tab.favIconUrl)`, AwaitPromise: new(true),
+			})
+			return err == nil && strings.HasPrefix(string(got.Result.Value), `"`+prefix)
+		})
+	}
+	icon("data:image/svg")
 	_, err = s.Browser().Open(ctx, s.site.URL+"/")
 	must(t, err)
 	toolbar("ON Agent2")
@@ -126,6 +137,7 @@ func TestExtension(t *testing.T) {
 	s.overlay.Close()
 	toolbar("")
 	s.expect(ownNodes, "0")
+	icon(s.site.Other + "/static/logo.svg")
 
 	s.Browser().Resume()
 	// It is the extension that runs the script, unless it is too slow about it.

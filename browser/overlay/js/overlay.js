@@ -179,13 +179,15 @@ function axdriveOverlay(key) {
   const plainIcon = '<g fill="none" stroke="#80868b" stroke-width="1.3"><circle cx="8" cy="8" r="6.3"/><ellipse cx="8" cy="8" rx="2.6" ry="6.3"/><path d="M2 8h12"/></g>';
   const iconAddress = (/** @type {string} */ shapes) =>
     'data:image/svg+xml,' + encodeURIComponent(`<svg xmlns="${svgNamespace}" viewBox="0 0 16 16">${shapes}</svg>`);
-  let pageIcon = plainIcon, pageIconAddress = '';
+  let pageIcon = plainIcon, pageIconAddress = '', badgeIsOff = false;
+  /** @type {Map<HTMLLinkElement, string | null>} the page's icons that are switched off, with their former `media` */
+  const muted = new Map();
+  const pageIcons = () => [...document.querySelectorAll('head > link[rel~=icon i]')].filter(link => link instanceof HTMLLinkElement).filter(link => link !== icon);
 
   /** Only an icon of the page's own origin is read, since the page can read it back from our link. */
   async function loadPageIcon() {
-    const links = /** @type {NodeListOf<HTMLLinkElement>} */ (document.querySelectorAll('head > link[rel~=icon i]'));
-    const address = [...links].findLast(link => link !== icon && (link.href.startsWith('data:') || link.href.startsWith(location.origin + '/')))?.href;
-    if (!address || address === pageIconAddress) return;
+    const address = pageIcons().findLast(link => link.href.startsWith('data:') || link.href.startsWith(location.origin + '/'))?.href;
+    if (badgeIsOff || !address || address === pageIconAddress) return;
     let data = (pageIconAddress = address);
     if (!address.startsWith('data:')) {
       const blob = await (await fetch(address, { mode: 'same-origin', cache: 'force-cache', signal: AbortSignal.timeout(1000) })).blob();
@@ -200,19 +202,32 @@ function axdriveOverlay(key) {
   }
 
   function drawBadge() {
-    if (!scene || !document.head || document.readyState === 'loading' || life.signal.aborted) return;
+    if (!scene || !document.head || document.readyState === 'loading' || badgeIsOff) return;
     const { colour, glyph } = looks[scene.status];
     const address = iconAddress(`${pageIcon}<g transform="translate(2.3 2.3) scale(.78)" stroke="#fff" stroke-linejoin="round" stroke-linecap="round">
       <circle cx="11" cy="11" r="6.4" fill="${colour}" stroke-width=".9"/><path d="${glyph}" fill="#fff" stroke-width="1.5" transform="translate(2.2 2.2) scale(.8)"/></g>`);
     icon.rel = 'icon';
     if (icon.getAttribute('href') !== address) icon.href = address;
-    // Of icons that suit equally, Chrome takes the last.
-    if (!icon.isConnected || document.querySelector('head > link[rel~=icon i]:not(:has(~ link[rel~=icon i]))') !== icon) document.head.append(icon);
+    if (!icon.isConnected) document.head.append(icon);
+    // Chrome keeps to the icon that it shows for as long as the page offers it.
+    for (const link of pageIcons().filter(link => link.media !== 'not all')) {
+      muted.set(link, link.getAttribute('media'));
+      dispatchEvent(new FocusEvent(key + 'mute', { relatedTarget: link }));
+      link.media = 'not all';
+    }
   }
 
   function removeBadge() {
+    badgeIsOff = true;
+    // Chrome looks again when a link changes but not when one goes, so ours goes first.
+    if (pageIcons().length) icon.remove();
+    for (const [link, media] of muted) {
+      if (media === null) link.removeAttribute('media');
+      else link.media = media;
+    }
+    muted.clear();
     // Chrome keeps the last icon that loaded, so a page without one is first given a plain one.
-    if (!icon.isConnected || document.querySelectorAll('head > link[rel~=icon i]').length > 1) return icon.remove();
+    if (!icon.isConnected) return;
     icon.href = iconAddress(plainIcon);
     setTimeout(() => icon.remove(), 300);
   }
@@ -259,6 +274,9 @@ function axdriveOverlay(key) {
   on('pagehide', event => event.isTrusted && remove());
   on('DOMContentLoaded', mount);
   on('fullscreenchange', raise);
+  on('securitypolicyviolation', event => {
+    if (!badgeIsOff && event.disposition === 'enforce' && event.effectiveDirective === 'img-src' && event.blockedURI === 'data') removeBadge();
+  });
   on('toggle', event => event.newState === 'open' && event.target instanceof Element && event.target.matches(':modal, :popover-open') && raise());
 
   // Stop goes by where a press lands and not by its target, since a modal dialog makes the button inert.

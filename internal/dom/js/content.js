@@ -47,7 +47,7 @@ const escapeMarkup = text => text.replace(/[&<>\0]/g, found => markupEscapes[fou
  */
 function safeAttributesOf(element) {
   const hidesChoice = isSecretOption(element);
-  return [...attributeListOf(element)]
+  return pageAttributesOf(element)
     .filter(({ name }) => !(hidesChoice && name.includes('selected')))
     .map(({ name, value }) => [name, safeAttributeOf(element, name, value).replace(/^(data:[^,]*;base64,).{64,}/s, '$1…')]);
 }

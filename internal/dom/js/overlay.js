@@ -8,6 +8,11 @@
  * @type {Map<Element, number>}
  */
 const overlayParts = new Map();
+/**
+ * The page's icons that the overlay has switched off, each with its former `media`.
+ * @type {WeakMap<Element, string | null>}
+ */
+const mutedIcons = new WeakMap();
 /** @type {Set<string>} */
 const overlayKeys = new Set();
 /** Until when a capture needs the overlay hidden, in case Go never says that it is over. */
@@ -30,11 +35,26 @@ function pageElementAt(x, y) {
   return top && overlayParts.has(top) ? (document.elementsFromPoint(x, y).find(under => !overlayParts.has(under)) ?? null) : top;
 }
 
+/**
+ * An element's attributes as the page gave them.
+ * @param {Element} element
+ * @returns {{name: string, value: string}[]}
+ */
+function pageAttributesOf(element) {
+  const all = [...attributeListOf(element)], media = mutedIcons.get(element);
+  if (media === undefined || attr(element, 'media') !== 'not all') return all;
+  return all.flatMap(({ name, value }) => (name !== 'media' ? { name, value } : media === null ? [] : { name, value: media }));
+}
+
 /** Opens a line. It returns an object of this world, on which Go can run the overlay's script. */
 api.openOverlay = (/** @type {string} */ key) => {
   addEventListener(key + 'part', event => {
     const { relatedTarget, detail } = /** @type {FocusEvent} */ (event);
     overlayParts.set(/** @type {Element} */ (relatedTarget), detail);
+  });
+  addEventListener(key + 'mute', event => {
+    const link = /** @type {Element} */ (/** @type {FocusEvent} */ (event).relatedTarget);
+    mutedIcons.set(link, attr(link, 'media'));
   });
   return {};
 };
