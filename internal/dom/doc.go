@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"maps"
 	"sync"
+	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
@@ -34,7 +35,6 @@ type Doc struct {
 	Frame cdp.Frame // as it was when the document was opened
 
 	ready   chan struct{}
-	abandon context.CancelCauseFunc // ends the loading
 	err     error
 	context runtime.ExecutionContextID
 	api     runtime.RemoteObjectID
@@ -97,12 +97,10 @@ func begin(p *cdp.Page, frame cdp.Frame) *Doc {
 	maps.DeleteFunc(all.byFrame, func(_ proto.FrameID, d *Doc) bool { return !d.Current() })
 	d := &Doc{Page: p, Frame: frame, ready: make(chan struct{}), owners: map[proto.FrameID]int{}}
 	all.byFrame[frame.ID] = d
-	// Loading is shared by all who ask, so it has a context of its own.
-	loading, abandon := context.WithCancelCause(context.Background())
-	d.abandon = abandon
+	// Loading is shared by all who ask, so it ends with the session and not with a caller.
 	go func() {
 		defer close(d.ready)
-		if d.err = d.load(loading); d.err != nil {
+		if d.err = d.loadPatiently(); d.err != nil {
 			all.mu.Lock()
 			defer all.mu.Unlock()
 			if all.byFrame[frame.ID] == d {
@@ -113,15 +111,26 @@ func begin(p *cdp.Page, frame cdp.Frame) *Doc {
 	return d
 }
 
-// await waits for the loading to end. If ctx ends first, whoever asks next starts
-// it afresh, so that one answer that never comes does not cost the document.
+// await waits for the loading to end.
 func (d *Doc) await(ctx context.Context) error {
 	select {
 	case <-d.ready:
 		return nil
 	case <-ctx.Done():
-		d.abandon(ErrDocumentGone)
 		return context.Cause(ctx)
+	}
+}
+
+// loadPatiently starts again, ever more rarely, so that one answer that never
+// comes does not cost the document.
+func (d *Doc) loadPatiently() error {
+	for patience := 3 * time.Second; ; patience *= 2 {
+		ctx, cancel := context.WithTimeout(context.Background(), patience)
+		err := d.load(ctx)
+		cancel()
+		if !errors.Is(err, context.DeadlineExceeded) {
+			return err
+		}
 	}
 }
 
@@ -137,7 +146,9 @@ func (d *Doc) load(ctx context.Context) error {
 	}
 	// Context ids repeat across processes, so after a navigation this one may
 	// have named a world of the page's own.
-	if err := s.Sync(ctx); err != nil || !d.Current() {
+	if err := s.Sync(ctx); err != nil {
+		return err
+	} else if !d.Current() {
 		return ErrDocumentGone
 	}
 	if loaded.ExceptionDetails != nil || loaded.Result == nil {

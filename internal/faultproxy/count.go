@@ -58,8 +58,7 @@ type question struct {
 	trip   int
 }
 
-// saw counts a message, and says which it is in its direction.
-func (t *tally) saw(direction Direction, data []byte) (m Message, nth int) {
+func (t *tally) saw(direction Direction, data []byte) Message {
 	var head struct {
 		ID     int64  `json:"id"`
 		Method string `json:"method"`
@@ -76,7 +75,7 @@ func (t *tally) saw(direction Direction, data []byte) (m Message, nth int) {
 		delete(t.asked, head.ID)
 	}
 	t.Messages[direction]++
-	return Message{direction, q.method, data, t, q.trip}, t.Messages[direction]
+	return Message{direction, q.method, data, t, q.trip}
 }
 
 func (m Message) delivered() {

@@ -15,7 +15,9 @@ const (
 type Fault struct {
 	Direction Direction
 	N         int
-	Harm      Harm
+	// Containing, if set, leaves messages without this text out of the count.
+	Containing string
+	Harm       Harm
 	// Before, if set, runs first. The message and those behind it wait for it,
 	// so it is also the way to delay one.
 	Before func(Message)

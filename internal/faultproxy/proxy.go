@@ -3,6 +3,7 @@
 package faultproxy
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"net"
@@ -114,10 +115,11 @@ func (p *Proxy) collect(ctx context.Context, direction Direction, from *websocke
 func (p *Proxy) admit(direction Direction, data []byte) parcel {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	message, nth := p.tally.saw(direction, data)
-	next := parcel{Message: message, due: time.Now().Add(p.latency / 2)}
-	if f := p.fault; f != nil && f.Direction == direction && f.N == nth {
-		next.fault, p.fault = f, nil
+	next := parcel{Message: p.tally.saw(direction, data), due: time.Now().Add(p.latency / 2)}
+	if f := p.fault; f != nil && f.Direction == direction && bytes.Contains(data, []byte(f.Containing)) {
+		if f.N--; f.N == 0 {
+			next.fault, p.fault = f, nil
+		}
 	}
 	return next
 }

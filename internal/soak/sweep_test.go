@@ -25,6 +25,8 @@ type trial struct {
 	fault     fault
 	direction faultproxy.Direction
 	n         int
+	// containing, if set, has n count only the messages with this text.
+	containing string
 }
 
 func TestEveryCallSurvivesEveryFault(t *testing.T) {
@@ -59,7 +61,7 @@ func sweep(t *testing.T, path string, c call, ofWire, ofPage []fault, few int) {
 				continue
 			}
 			for n := range counts.Messages[direction] {
-				all = append(all, trial{path, c, f, faultproxy.Direction(direction), n + 1})
+				all = append(all, trial{path, c, f, faultproxy.Direction(direction), n + 1, ""})
 			}
 		}
 	}
@@ -83,7 +85,7 @@ func TestEveryCallSurvivesTheEndOfChrome(t *testing.T) {
 			r := newRig(t, chrometest.Start(t, launcher.Options{}))
 			commands := r.rehearse("/form", c).Messages[faultproxy.ToChrome]
 			// The count varies a little from run to run, so a late fault may be missed.
-			for n := 1 + random.IntN(commands); !r.try(trial{"/form", c, kill, faultproxy.ToChrome, n}) && n > 1; {
+			for n := 1 + random.IntN(commands); !r.try(trial{"/form", c, kill, faultproxy.ToChrome, n, ""}) && n > 1; {
 				n /= 2
 			}
 		})
@@ -133,7 +135,7 @@ func (r *rig) runInto(ctx context.Context, tr trial) (*faultproxy.Message, error
 	calling, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	returned, struck := make(chan struct{}), make(chan *faultproxy.Message, 1)
-	r.proxy.Inject(faultproxy.Fault{Direction: tr.direction, N: tr.n, Harm: tr.fault.harm, Before: func(m faultproxy.Message) {
+	r.proxy.Inject(faultproxy.Fault{Direction: tr.direction, N: tr.n, Containing: tr.containing, Harm: tr.fault.harm, Before: func(m faultproxy.Message) {
 		if tr.fault.silent {
 			time.AfterFunc(patience, func() { giveUp(context.DeadlineExceeded) })
 		}
@@ -194,6 +196,9 @@ func excusedByMove(c call, did []string) bool {
 func trueOfTheNextPage(tr trial, err error) bool {
 	_, overtaken := errors.AsType[*browser.LoadError](err)
 	_, thrown := errors.AsType[*browser.ScriptError](err)
+	if tr.path == "/framed" && slices.ContainsFunc(pageGone, func(reason error) bool { return errors.Is(err, reason) }) {
+		return true // Chrome may tell of a frame's end before that of its tab
+	}
 	switch tr.call.name {
 	case "navigate":
 		return overtaken

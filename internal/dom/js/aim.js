@@ -186,7 +186,7 @@ async function isMoving(element) {
 
 /** @returns {Promise<Aim>} */
 api.aim = async (/** @type {number} */ id, /** @type {AimOptions} */ options) => {
-  const element = elementOf(id);
+  const element = elementOf(id), wanted = guardWanted();
   if (options.enabled && refusesInput(element)) return { problem: 'disabled' };
   if (options.carrying) return aimDrop(element, options.edge);
   if (!options.lenient && (await isMoving(element))) return { problem: 'moving' };
@@ -198,7 +198,7 @@ api.aim = async (/** @type {number} */ id, /** @type {AimOptions} */ options) =>
   }
   if (!point && !cover) return { problem: 'out of reach', scrolled };
   if (!point) return { problem: 'covered', cover: idOf(coverToName(/** @type {Element} */ (cover), element)), scrolled };
-  if (options.guard) guardPress(element);
+  if (options.guard && wanted()) guardPress(element);
   return { point, scrolled, offset: visualOffset() };
 };
 
@@ -217,7 +217,7 @@ function coverToName(hit, element) {
  * @returns {Promise<Aim>}
  */
 api.aimThrough = async (/** @type {number} */ id, /** @type {Point} */ inner, /** @type {AimOptions} */ options) => {
-  const owner = elementOf(id);
+  const owner = elementOf(id), wanted = guardWanted();
   if (!drawnBoxes(owner).length) return { problem: 'hidden' };
   if (!options.lenient && !options.carrying && (await isMoving(owner))) return { problem: 'moving' };
   const point = () => frameProjection(owner).transformPoint(inner);
@@ -230,7 +230,7 @@ api.aimThrough = async (/** @type {number} */ id, /** @type {Point} */ inner, /*
   const { x, y } = point();
   const hit = elementUnder({ x, y });
   if (!isOnTop()) return hit ? { problem: 'covered', cover: idOf(coverToName(hit, owner)) } : { problem: 'out of reach' };
-  if (options.guard) guardPress(null);
+  if (options.guard && wanted()) guardPress(null);
   return { point: { x, y }, scrolled, offset: visualOffset() };
 };
 

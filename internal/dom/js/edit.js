@@ -98,6 +98,7 @@ let stuckBox = null;
  * `whole` says that the field is all of an editor.
  */
 api.beginEdit = async (/** @type {number} */ id) => {
+  const wanted = guardWanted();
   const field = /** @type {HTMLElement} */ (elementOf(id));
   const host = fieldKind(field) === 'rich' ? closest(field, at => !(/** @type {HTMLElement | null} */ (parentOf(at))?.isContentEditable)) : field;
   /** @type {HTMLElement} */ (host ?? field).focus({ preventScroll: true });
@@ -109,7 +110,7 @@ api.beginEdit = async (/** @type {number} */ id) => {
     getSelection()?.selectAllChildren(field);
     await nextTask(); // editors learn of the selection from an event
   }
-  guardText(field);
+  if (wanted()) guardText(field);
   return { whole: fieldKind(field) === 'rich' && host === field };
 };
 

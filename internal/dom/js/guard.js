@@ -11,6 +11,16 @@
 /** @type {Verdict} */
 let verdict = {};
 let liftGuard = () => {};
+let verdictsGiven = 0;
+
+/**
+ * For a call that waits before it raises a guard. The result tells whether that is still wanted:
+ * Go may give up on the call, and then asks for the verdict before there is a guard to lift.
+ */
+function guardWanted() {
+  const given = verdictsGiven;
+  return () => given === verdictsGiven;
+}
 
 /**
  * Watches trusted events until the guard is lifted. It lifts itself in case Go never does,
@@ -83,6 +93,7 @@ api.peekVerdict = (/** @type {number} */ id, /** @type {Point} */ point) => ({
 });
 
 api.verdict = () => {
+  verdictsGiven++;
   liftGuard();
   return verdict;
 };
