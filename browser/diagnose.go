@@ -57,7 +57,7 @@ func Diagnose(ctx context.Context, address string, opts *Options) (checks []Chec
 	}
 	t, err := b.NewTab(ctx)
 	if err == nil {
-		defer t.Close(context.WithoutCancel(ctx)) //nolint:errcheck // it is empty
+		defer t.Close(context.WithoutCancel(ctx))
 		_, err = t.Snapshot(ctx, nil)
 	}
 	if passes("new tab", "opened in the background, and read", err) {

@@ -1,7 +1,9 @@
 package browser_test
 
 import (
+	"bytes"
 	"errors"
+	"image"
 	"io"
 	"net/http"
 	"slices"
@@ -148,7 +150,7 @@ func TestWhatHadLoadedBeforeIsNeitherReadNorDriven(t *testing.T) {
 	site := chrometest.Serve(t, chrometest.Routes{
 		"/": `<p><input id=first aria-label=First></p><div id=wrapper onclick="" style="position:absolute;top:100px;left:0"><iframe style="display:block;border:0" src="{{other}}/far"></iframe></div>
 			<iframe style="margin-left:400px" srcdoc="<p>Inline</p>"></iframe><iframe src="data:text/html,<p>Data</p>"></iframe>`,
-		"/far": `<body style="margin:0"><input style="width:100%;height:100vh" value=Hidden1><p>Hidden2</p><iframe srcdoc="<p>Hidden3</p>"></iframe>
+		"/far": `<body style="margin:0"><input style="width:100%;height:100vh;background:red" value=Hidden1><p>Hidden2</p><iframe srcdoc="<p>Hidden3</p>"></iframe>
 			<script>for (const type of ["mousedown", "input"]) addEventListener(type, () => parent.postMessage(type, "*"))</script>`,
 	})
 	ctx, b := chrometest.Context(t), connect(t, allowing(t, site))
@@ -189,8 +191,13 @@ func TestWhatHadLoadedBeforeIsNeitherReadNorDriven(t *testing.T) {
 	s.fails(s.Type(ctx, "a\tb")).is(policy.ErrNotAllowed)
 	s.fails(s.Press(ctx, "x", nil)).is(policy.ErrNotAllowed)
 	s.saw("")
-	_, err = s.Screenshot(ctx, nil)
+	shot, err := s.Screenshot(ctx, nil)
 	must(t, err)
+	img, _, err := image.Decode(bytes.NewReader(shot.Data))
+	must(t, err)
+	if r, g, _, _ := img.At(200, 130).RGBA(); r > 0xc000 && g < 0x4000 {
+		t.Error("the frame shows in the screenshot")
+	}
 }
 
 func TestAnAllowedPDFIsShown(t *testing.T) {

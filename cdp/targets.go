@@ -41,7 +41,7 @@ func (c *Conn) PageOfTab(ctx context.Context, tab target.ID) (id target.ID, err 
 	if err != nil {
 		return "", err
 	}
-	defer Send(c.Session, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: attached.SessionID})
+	defer Send(c.Session, target.DetachFromTarget, target.DetachFromTargetParams(attached))
 	s, found := c.addSession(c.Session, attached.SessionID), make(chan target.ID, 1)
 	On(s, target.AttachedToTarget, func(_ *Session, e *target.EventAttachedToTarget) {
 		if info := e.TargetInfo; info != nil && info.Type == "page" && info.Subtype == "" && len(found) == 0 {
