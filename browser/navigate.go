@@ -137,7 +137,9 @@ func (t *Tab) travel(ctx context.Context, where string, command func(context.Con
 		err := command(ctx, u)
 		if errors.Is(err, context.DeadlineExceeded) && waiting.Loading(t.page) != "" {
 			cdp.Send(t.page.Session, page.StopLoading, cdp.None{})
-			u.sent, err = false, fmt.Errorf("%w (%w)", &LoadError{"the server did not answer in time"}, context.DeadlineExceeded)
+			u.abandon()
+			// The server has the request, and its answer may cross our order to stop.
+			return nil, u.failure(fmt.Errorf("%w (%w)", &LoadError{"the server did not answer in time"}, context.DeadlineExceeded), true)
 		}
 		o, err := u.finish(ctx, err)
 		if refusal := t.refusedSince(step.Began, document); refusal != nil && ctx.Err() == nil {

@@ -18,9 +18,11 @@ import (
 // several events. It reads a blob, since the flood is of events and not of the server.
 const flood = `async rounds => {
 	const address = window.address ??= URL.createObjectURL(new Blob(['x']));
+	const underWay = [];
 	for (let i = 1; i <= rounds; i++) {
 		console.log({ padding: new Array(100).fill(i) }, 'line ' + i);
-		await (await fetch(address)).text();
+		underWay.push(fetch(address).then(response => response.text()));
+		if (i % 50 === 0 || i === rounds) await Promise.all(underWay.splice(0));
 	}
 }`
 

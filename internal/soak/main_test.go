@@ -46,7 +46,7 @@ func sized(short, full int) int {
 // dice returns random numbers that depend on the seed and the test's name alone.
 func dice(t *testing.T) *rand.Rand {
 	name := fnv.New64a()
-	io.WriteString(name, t.Name())
+	name.Write([]byte(t.Name()))
 	return rand.New(rand.NewPCG(*seed, name.Sum64()))
 }
 

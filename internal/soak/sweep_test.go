@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -34,15 +35,21 @@ func TestEveryCallSurvivesEveryFault(t *testing.T) {
 	subtests := map[string]func(*testing.T){}
 	for _, c := range slices.Concat(inputs, otherCalls) {
 		if c.name == "open" {
-			subtests[c.name] = func(t *testing.T) { sweep(t, "/form", c, wireFaults, nil, 2) }
+			subtests[c.name] = func(t *testing.T) { sweep(t, "/form", c, wireFaults, nil) }
 			continue
 		}
-		subtests[c.name] = func(t *testing.T) { sweep(t, "/form", c, wireFaults, tabFaults, 2) }
+		subtests[c.name] = func(t *testing.T) { sweep(t, "/form", c, wireFaults, tabFaults) }
 		switch c.name {
 		case "click", "snapshot":
-			subtests[c.name+" in a frame"] = func(t *testing.T) { sweep(t, "/framed", c, wireFaults, slices.Concat(tabFaults, frameFaults), 2) }
+			subtests[c.name+" in a frame"] = func(t *testing.T) { sweep(t, "/framed", c, wireFaults, slices.Concat(tabFaults, frameFaults)) }
 		case "fill", "key", "select", "slide", "screenshot", "wait":
-			subtests[c.name+" in a frame"] = func(t *testing.T) { sweep(t, "/framed", c, nil, frameFaults, 1) }
+			subtests[c.name+" in a frame"] = func(t *testing.T) { sweep(t, "/framed", c, nil, frameFaults) }
+		}
+	}
+	if names := slices.Sorted(maps.Keys(subtests)); !*long && *trials == 0 {
+		const kinds = 6
+		for _, i := range dice(t).Perm(len(names))[kinds:] {
+			delete(subtests, names[i])
 		}
 	}
 	together(t, 4, subtests)
@@ -50,7 +57,8 @@ func TestEveryCallSurvivesEveryFault(t *testing.T) {
 
 // sweep counts the messages of a call, and then tries faults of the wire at each
 // of them, and faults of the page at each command. The short form tries a few.
-func sweep(t *testing.T, path string, c call, ofWire, ofPage []fault, few int) {
+func sweep(t *testing.T, path string, c call, ofWire, ofPage []fault) {
+	const few = 4
 	r := newRig(t, chrometest.Shared())
 	counts := r.rehearse(path, c)
 	r.intact = !c.travels
@@ -223,9 +231,10 @@ func (r *rig) checkAftermath(ctx context.Context, tr trial, hit *faultproxy.Mess
 	if hit != nil && tr.fault.moves || tr.call.travels {
 		return r.checkReadable(ctx)
 	}
-	// What never reaches Chrome cannot tidy up. The page does that itself, after a while.
-	lost := hit != nil && tr.direction == faultproxy.ToChrome && tr.fault.harm != faultproxy.Pass
-	if connected && !(lost && tidiesUp(hit)) {
+	// What never reaches Chrome cannot tidy up. Guards and wrappers then expire by
+	// themselves, and a release is not sent again, since it may have arrived.
+	tidyingLost := hit != nil && tr.direction == faultproxy.ToChrome && tr.fault.harm != faultproxy.Pass && tidiesUp(hit)
+	if connected && !tidyingLost {
 		if err := r.checkTidy(ctx); err != nil {
 			return err
 		}

@@ -28,6 +28,7 @@ func TestWeakSpots(t *testing.T) {
 		"a call is given up while focusing": {"/form", "fill", "stall", to, `"beginEdit"`},
 		"the bundle is never loaded":        {"/form", "navigate", "drop", to, "createIsolatedWorld"},
 		"a navigation goes unheard":         {"/form", "link", "drop", from, "Page.frameNavigated"},
+		"a page loads too late to be heard": {"/form", "navigate", "stall", from, "Page.frameStartedLoading"},
 		"a sign of life is lost":            {"/framed", "snapshot", "drop", to, `"expression":"0"`},
 		"a script's answer is cut off":      {"/form", "evaluate", "cut", from, `"type":"undefined"`},
 		"a wait loses its element's page":   {"/form", "wait", "navigate", to, `"walk"`},
