@@ -106,7 +106,8 @@ func appendFormer(b []byte, was, now *Node) []byte {
 		}
 	}
 	for _, a := range was.Attrs {
-		if a.Key != "scroll" && now.Attr(a.Key) == "" {
+		// A password field says that it is one only while it has no value to redact.
+		if a.Key != "scroll" && a != (Attr{"type", "password"}) && now.Attr(a.Key) == "" {
 			lost.Attrs = append(lost.Attrs, Attr{a.Key, shorten(a.Value, limit)})
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/axdrive/axdrive/a11y"
 	"github.com/axdrive/axdrive/input"
@@ -73,7 +74,13 @@ func (u *turn) pointAt(ctx context.Context, target Target, node **a11y.Node, opt
 	if err != nil {
 		return nil, err
 	}
+	announced := time.Now()
 	u.announce(ctx, aim.Point)
+	// An observer may take longer than an aim holds, or than its guard stands.
+	if _, isPoint := target.(Point); !isPoint && time.Since(announced) > time.Second {
+		u.retry = newRetrier(ctx)
+		return u.aim(ctx, target, node, opts)
+	}
 	return aim, nil
 }
 

@@ -36,10 +36,7 @@ func (p *Page) Wake() (release func()) {
 			Send(p.Session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 		}
 		if !p.casting {
-			// The frames are never acknowledged, so Chrome soon stops sending them.
-			Send(p.Session, page.StartScreencast, page.StartScreencastParams{
-				Format: page.StartScreencastFormatJpeg, Quality: new(int64(1)), MaxWidth: 80, MaxHeight: 80,
-			})
+			p.cast()
 		}
 		p.focused, p.casting = true, true
 	}
@@ -58,5 +55,23 @@ func (p *Page) doze() {
 	if p.holders == 0 && p.casting {
 		p.casting = false
 		Send(p.Session, page.StopScreencast, None{})
+	}
+}
+
+// cast starts the screencast. Its frames are never acknowledged, so Chrome soon stops sending them.
+func (p *Page) cast() {
+	Send(p.Session, page.StartScreencast, page.StartScreencastParams{
+		Format: page.StartScreencastFormatJpeg, Quality: new(int64(1)), MaxWidth: 128, MaxHeight: 128,
+	})
+}
+
+// Redraw has Chrome draw a woken tab once more. A background tab that changes
+// shape, as for a screenshot of a strip, can otherwise wait for ever for its frame.
+func (p *Page) Redraw() {
+	p.wakeMu.Lock()
+	defer p.wakeMu.Unlock()
+	if p.casting {
+		Send(p.Session, page.StopScreencast, None{})
+		p.cast()
 	}
 }

@@ -17,6 +17,9 @@ import (
 // attempts is how often a picture is taken while the page navigates or moves under it.
 const attempts = 3
 
+// redrawAfter is when a capture is first taken to be stuck.
+const redrawAfter = 300 * time.Millisecond
+
 var errTimeout = fmt.Errorf("the page gave no screenshot in time; it may be busy or showing a dialog: %w", context.DeadlineExceeded)
 
 // bounded gives a deadline to a context that has none.
@@ -111,7 +114,12 @@ func (s *shoot) frameScreen(v view) (framing, error) {
 
 // take makes one image. The page is surveyed before the picture and after it, so
 // that what is painted covers a secret wherever it was in between.
-func (s *shoot) take(ctx context.Context, frame func(view) (framing, error)) (*Image, error) {
+func (s *shoot) take(ctx context.Context, frame func(view) (framing, error)) (_ *Image, err error) {
+	defer func() {
+		if err != nil {
+			s.doc.Send("revealOverlay") // as the survey after the picture would have
+		}
+	}()
 	for attempt := 1; ; attempt++ {
 		before, err := s.surveyor.page(ctx, s.doc, true)
 		if err != nil {
@@ -183,6 +191,15 @@ func (s *shoot) expose(ctx context.Context, clip *page.Viewport, format Format) 
 			return nil, err
 		}
 	}
-	got, err := reply.Wait(ctx)
-	return got.Data, err
+	for overdue := redrawAfter; ; overdue *= 2 {
+		select {
+		case <-time.After(overdue):
+			s.doc.Page.Redraw()
+			continue
+		case <-reply.Done():
+		case <-ctx.Done():
+		}
+		got, err := reply.Wait(ctx)
+		return got.Data, err
+	}
 }

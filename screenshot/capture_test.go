@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -273,13 +274,11 @@ func TestCrossSiteFrameIsFresh(t *testing.T) {
 
 func TestAThinStripIsCaptured(t *testing.T) {
 	p := chrometest.Page(t, "text")
-	for _, region := range []screenshot.Rect{{Y: 9, Width: 1200, Height: 20}, {Y: 300, Width: 1200, Height: 1}, {Width: 2, Height: 700}} {
-		for range 3 {
-			images, err := screenshot.Capture(chrometest.Context(t), p, &screenshot.Options{Region: &region})
-			chrometest.Must(t, err)
-			if got := images[0].Area; got.X > region.X || got.Y > region.Y || got.Width < region.Width || got.Height < region.Height {
-				t.Fatalf("%v does not hold %v", got, region)
-			}
+	for _, region := range slices.Repeat([]Rect{{Y: 9, Width: 1200, Height: 20}, {Width: 2, Height: 700}, {Y: 300, Width: 1200, Height: 1}}, 3) {
+		images, err := Capture(chrometest.Context(t), p, &Options{Region: &region})
+		chrometest.Must(t, err)
+		if got := images[0].Area; got.X > region.X || got.Y > region.Y || got.Width < region.Width || got.Height < region.Height {
+			t.Fatalf("%v does not hold %v", got, region)
 		}
 	}
 }

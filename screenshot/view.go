@@ -77,7 +77,7 @@ type framing struct {
 // frame plans an image of an area, at a density or the highest that the budget allows.
 func (v view) frame(area Rect, density float64, b Budget) framing {
 	// Chrome never finishes a capture so thin that the screencast of Page.Wake comes to no pixels.
-	const mostOblong = 32
+	const mostOblong = 20
 	widen := func(at, length *float64, least, room float64) {
 		if least = min(least, room); *length < least {
 			*at, *length = min(max(*at-(least-*length)/2, 0), room-least), least

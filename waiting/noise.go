@@ -19,8 +19,8 @@ var noisyHosts = strings.Fields(`google-analytics.com analytics.google.com googl
 
 // isNoise reports whether a request is for a noisy host. On such a company's own site it is not.
 func isNoise(address, pageURL string) bool {
-	if strings.HasPrefix(address, "data:") {
-		return true
+	if strings.HasPrefix(address, "data:") || strings.HasPrefix(address, "chrome") {
+		return true // not the network, and Chrome may never report an end
 	}
 	host, pageHost := dottedHost(address), dottedHost(pageURL)
 	return slices.ContainsFunc(noisyHosts, func(noisy string) bool {

@@ -40,7 +40,7 @@ func Handler() http.Handler {
 	mux.Handle("GET /support", all.serve(showSupport))
 	mux.HandleFunc("POST /api/chat", answer)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", "default-src 'self'")
+		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src 'self' data:")
 		w.Header().Set("Cache-Control", "no-store")
 		mux.ServeHTTP(w, r)
 	})
