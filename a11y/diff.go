@@ -3,6 +3,8 @@ package a11y
 import (
 	"cmp"
 	"slices"
+
+	"github.com/axdrive/axdrive/internal/dom"
 )
 
 // The bounds of a diff.
@@ -28,6 +30,7 @@ func Diff(before, after *Snapshot) *Changes {
 		fresh, _ := after.View(nil) // the defaults are valid
 		return &Changes{Fresh: fresh}
 	}
+	before.scrubAgain()
 	old, now := flatten(before), flatten(after)
 	pair(old, now)
 	d := differ{before: before, after: after}
@@ -43,6 +46,24 @@ func Diff(before, after *Snapshot) *Changes {
 	changes.Focus = d.focus(now)
 	d.show(changes)
 	return changes
+}
+
+// scrubAgain applies the secrets that have become known since a capture, which a
+// diff would otherwise give away as what a line was before.
+func (s *Snapshot) scrubAgain() {
+	if s.read == nil {
+		return
+	}
+	secrets := dom.Secrets(s.read.page)
+	if known := len(secrets.Literals()); known != s.read.secrets {
+		s.read.secrets, s.Title = known, secrets.String(s.Title)
+		for n := range s.All() {
+			n.Name = secrets.String(n.Name)
+			for i, a := range n.Attrs {
+				n.Attrs[i].Value = secrets.String(a.Value)
+			}
+		}
+	}
 }
 
 // edit is one changed line.

@@ -1,7 +1,6 @@
 package a11y
 
 import (
-	"net/url"
 	"strconv"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 type document struct {
 	title, url string
 	scroll     Scroll
+	version    int
 	lastID     int
 	cut        bool
 	passed     map[int]bool // the elements that were passed over for want of budget
@@ -45,7 +45,7 @@ type opened struct {
 func parse(records string, d *dom.Doc, secrets *redact.Set) *document {
 	p := &parser{doc: d, secrets: secrets, open: []opened{{}}}
 	head, records, _ := strings.Cut(records, "\n")
-	doc := &document{passed: map[int]bool{}, lastID: number(field(&head)), cut: field(&head) == "1", scroll: parseScroll(field(&head))}
+	doc := &document{passed: map[int]bool{}, version: number(field(&head)), lastID: number(field(&head)), cut: field(&head) == "1", scroll: parseScroll(field(&head))}
 	doc.url, doc.title = secrets.URL(p.text(field(&head))), p.text(field(&head))
 	p.origin = originOf(doc.url)
 
@@ -203,9 +203,12 @@ func parseScroll(text string) Scroll {
 }
 
 func originOf(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" {
+	scheme, rest, ok := strings.Cut(address, "://")
+	if !ok || strings.ContainsAny(scheme, "/?#:") {
 		return ""
 	}
-	return u.Scheme + "://" + u.Host
+	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
+		return address[:len(address)-len(rest)+end]
+	}
+	return address
 }

@@ -27,6 +27,8 @@ var errNoAnswer = errors.New("the page is not responding; wait and try again, or
 type request struct {
 	budget int
 	keep   dom.Element
+	// last, if set, is returned in place of a new read if the page has not changed.
+	last *Snapshot
 }
 
 // reading is one read of a page, which its capture and views share.
@@ -35,7 +37,9 @@ type reading struct {
 	page  *cdp.Page
 	main  *dom.Doc
 	nodes []*Node
-	kept  map[*dom.Doc]int // in each document, the element that is or leads to keep
+	// version is that of the main document, and secrets how many were known.
+	version, secrets int
+	kept             map[*dom.Doc]int // in each document, the element that is or leads to keep
 
 	mu      sync.Mutex
 	lastIDs map[*dom.Doc]int          // elements with higher ids were met after this read
@@ -79,10 +83,18 @@ func (r *reading) run(ctx context.Context) (_ *Snapshot, err error) {
 			r.kept[e.Doc] = e.ID
 		}
 	}
-	top, err := r.document(ctx, r.main, nil, true)
-	if err != nil {
-		return nil, err
+	r.secrets = len(dom.Secrets(r.page).Literals())
+	last := r.last
+	if last != nil && (last.document() != r.main || last.read.budget != r.budget || len(r.page.Frames()) > 1) {
+		r.last = nil
 	}
+	top, err := r.document(ctx, r.main, nil, true)
+	if r.last = nil; err != nil {
+		return nil, err
+	} else if top == nil {
+		return last, nil
+	}
+	r.version = top.version
 	if err := context.Cause(ctx); err != nil {
 		return nil, err // frames were given up for this, and are not at fault
 	}
@@ -94,14 +106,18 @@ func (r *reading) run(ctx context.Context) (_ *Snapshot, err error) {
 }
 
 // document reads a document and then, in parallel, its frames. Only clip of its
-// viewport shows, or all if that is nil.
+// viewport shows, or all if that is nil. It returns nil if r.last still holds.
 func (r *reading) document(ctx context.Context, d *dom.Doc, clip []int, outermost bool) (*document, error) {
 	r.introduceFrames(ctx, d)
 	options := struct {
 		Budget int   `json:"budget"`
 		Keep   int   `json:"keep"`
 		Clip   []int `json:"clip,omitempty"`
-	}{r.budget, r.kept[d], clip}
+		Unless int   `json:"unless"`
+	}{Budget: r.budget, Keep: r.kept[d], Clip: clip}
+	if r.last != nil && d == r.main {
+		options.Unless = r.last.read.version
+	}
 	var walk dom.Pending
 	send := func() { walk = d.Send("walk", options) }
 	if !outermost {
@@ -109,10 +125,11 @@ func (r *reading) document(ctx context.Context, d *dom.Doc, clip []int, outermos
 	} else if again, err := d.SurveyAround(ctx, send); err != nil {
 		return nil, err
 	} else if again {
+		options.Unless = 0
 		send()
 	}
 	var records string
-	if err := walk.Wait(ctx, &records); err != nil {
+	if err := walk.Wait(ctx, &records); err != nil || records == "" {
 		return nil, err
 	}
 	doc := parse(records, d, dom.Secrets(r.page))

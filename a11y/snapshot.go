@@ -119,7 +119,14 @@ func Take(ctx context.Context, p *cdp.Page, opts *Options) (*Snapshot, error) {
 // spends no refs: only nodes that were shown before have one. See
 // [Snapshot.View], [Snapshot.Show], [Diff] and [Resolve].
 func Capture(ctx context.Context, p *cdp.Page) (*Snapshot, error) {
-	return read(ctx, p, request{budget: captureBudget})
+	return Recapture(ctx, p, nil)
+}
+
+// Recapture is [Capture], but returns an earlier capture as it is if the page's DOM
+// has not changed since and nobody has typed. What styles alone have changed is
+// then not in it, so it suits the start of a diff and not its end.
+func Recapture(ctx context.Context, p *cdp.Page, last *Snapshot) (*Snapshot, error) {
+	return read(ctx, p, request{budget: captureBudget, last: last})
 }
 
 // All yields every node in reading order.

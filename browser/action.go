@@ -90,7 +90,8 @@ func (t *Tab) newTurn(ctx context.Context, step *Step) *turn {
 func (u *turn) begin(ctx context.Context, a action) (err error) {
 	t := u.tab
 	if !isUnsettled(ctx) {
-		if u.before, err = a11y.Capture(ctx, t.page); err != nil {
+		seen, _ := baselineOf(ctx).get(t)
+		if u.before, err = a11y.Recapture(ctx, t.page, seen); err != nil {
 			return err
 		}
 	}

@@ -143,3 +143,9 @@ func TestWhatGoesIntoASecretFieldIsNeverEchoed(t *testing.T) {
 	s.ok(s.Type(s.ctx, "\tsecond-canary\n")).omits("canary").says("navigated")
 	told{t: t, text: s.readAll() + s.URL()}.omits("canary")
 }
+
+func TestADiffDoesNotGiveAwayWhatWasShownBeforeItWasKnownToBeSecret(t *testing.T) {
+	t.Parallel()
+	s := show(t, `<p>Try the password open-canary here.</p><input type=password>`)
+	s.ok(s.Fill(s.ctx, css("input"), "open-canary")).omits("canary")
+}

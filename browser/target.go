@@ -9,6 +9,7 @@ import (
 	"github.com/axdrive/axdrive/a11y"
 	"github.com/axdrive/axdrive/cdp"
 	"github.com/axdrive/axdrive/internal/dom"
+	"github.com/axdrive/axdrive/internal/redact"
 )
 
 // Target is what an action acts on: a Ref, a Query or a Point.
@@ -74,11 +75,16 @@ func brief(n *a11y.Node) *a11y.Node {
 	if n == nil {
 		return nil
 	}
+	// It may have been read before the action's own text became a secret.
+	var secrets *redact.Set
+	if d := n.Element().Doc; d != nil {
+		secrets = dom.Secrets(d.Page)
+	}
 	short := *n
-	short.Name, short.States, short.Children, short.Attrs = shorten(n.Name, 100), nil, nil, nil
+	short.Name, short.States, short.Children, short.Attrs = shorten(secrets.String(n.Name), 100), nil, nil, nil
 	for _, attr := range n.Attrs {
 		if attr.Key == "hint" || attr.Key == "tag" || attr.Key == "id" {
-			short.Attrs = append(short.Attrs, attr)
+			short.Attrs = append(short.Attrs, a11y.Attr{Key: attr.Key, Value: secrets.String(attr.Value)})
 		}
 	}
 	return &short

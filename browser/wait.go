@@ -46,6 +46,12 @@ func (t *Tab) Wait(ctx context.Context, condition Condition) (*Outcome, error) {
 			defer cancel()
 			reading, unbind := t.dialogs.bind(reading)
 			defer unbind()
+			select {
+			case t.queue <- struct{}{}:
+				defer func() { <-t.queue }()
+			default:
+				reading = (&Baseline{}).With(reading) // the baseline is with the action that is under way
+			}
 			err = t.compare(reading, o, before, false)
 		}
 		if err != nil {

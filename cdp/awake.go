@@ -8,8 +8,8 @@ import (
 	"github.com/chromedp/cdproto/page"
 )
 
-// linger keeps a tab awake between the steps of a batch.
-const linger = 2 * time.Second
+// linger keeps a tab awake between the steps of a batch. Longer would slow the reads that follow.
+const linger = 250 * time.Millisecond
 
 type waker struct {
 	wakeMu  sync.Mutex

@@ -93,7 +93,7 @@ func (w *Watch) Settle(ctx context.Context, opts *SettleOptions) (pending []stri
 	hardLimit := time.Now().Add(cmp.Or(o.Navigation, 30*time.Second))
 	limit, document := time.Now().Add(cmp.Or(o.Cap, defaultCap)), w.from.Document
 	var adopted time.Time
-	for {
+	for first := true; ; {
 		if err := t.page.Sync(ctx); err != nil {
 			return nil, err
 		}
@@ -116,6 +116,9 @@ func (w *Watch) Settle(ctx context.Context, opts *SettleOptions) (pending []stri
 		}
 		t.mu.Unlock()
 		probed := time.Now()
+		if first {
+			probed, first = w.began, false // its frame may have begun with the input
+		}
 		busy, err := w.probe(ctx, limit, adopt)
 		if err = cmp.Or(err, t.page.Sync(ctx)); err != nil {
 			return nil, err

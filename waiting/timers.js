@@ -26,7 +26,7 @@ function timerWatch() {
   let wrapped = {};
   /** @type {Chain | undefined} */
   let current;
-  let active = false, turn = 0, expiry = 0, wake = () => {};
+  let active = false, drained = false, turn = 0, expiry = 0, wake = () => {};
 
   const real = (/** @type {string} */ name, /** @type {unknown[]} */ ...args) => (wrapped[name]?.real ?? page[name]).apply(window, args);
   /** @type {(certain: boolean) => Chain} */
@@ -41,7 +41,27 @@ function timerWatch() {
     if (data === turn) current = undefined;
     wake();
   };
-  const onInput = () => enter(newChain(true));
+
+  /**
+   * The frame after the latest input, which the first drain need not wait for again.
+   * @type {Promise<unknown> | undefined}
+   */
+  let headStart;
+  let awaitsFrame = false;
+  const nextFrame = () => new Promise(done => {
+    real('setTimeout', done, 100);
+    real('requestAnimationFrame', () => {
+      awaitsFrame = false;
+      real('setTimeout', done);
+    });
+  });
+
+  function onInput(/** @type {Event} */ { type }) {
+    enter(newChain(true));
+    if (awaitsFrame || drained || (type !== 'pointerup' && type !== 'keyup' && type !== 'input')) return;
+    awaitsFrame = true;
+    headStart = nextFrame();
+  }
 
   /** Makes a timer part of a chain, unless it is too long or the chain has become a clock. */
   function claim(/** @type {Timer} */ timer, /** @type {Chain} */ chain) {
@@ -120,7 +140,7 @@ function timerWatch() {
       }
       for (const type of inputs) addEventListener(type, onInput, { capture: true, passive: true });
       expiry = real('setTimeout', end, 60_000);
-      active = true;
+      [active, drained, awaitsFrame, headStart] = [true, false, false, undefined];
     },
 
     /**
@@ -134,11 +154,10 @@ function timerWatch() {
         if (!timer.chain && !timer.again && performance.now() - timer.at < adoptLast) claim(timer, newChain(false));
         timer.again = true;
       }
+      const frame = drained ? undefined : headStart;
+      drained = true;
       if (!isBusy()) {
-        await new Promise(done => {
-          real('setTimeout', done, 100);
-          real('requestAnimationFrame', () => real('setTimeout', done));
-        });
+        await (frame ?? nextFrame());
         return isBusy();
       }
       while (isBusy()) await new Promise(done => (wake = () => done(null)));

@@ -16,11 +16,13 @@ type census struct {
 	session *cdp.Session
 	search  cdp.Reply[cdpdom.PerformSearchResult]
 	counts  []Pending
+	// surprised is set by unreached if a document has got its first shadow root.
+	surprised bool
 }
 
 // askCensus sends a census. A thorough one first looks for new open roots.
-func askCensus(docs []*Doc, thorough bool) census {
-	c := census{session: docs[0].Frame.Session}
+func askCensus(docs []*Doc, thorough bool) *census {
+	c := &census{session: docs[0].Frame.Session}
 	for _, d := range docs {
 		c.counts = append(c.counts, d.Send("countNodes", thorough))
 	}
@@ -29,7 +31,7 @@ func askCensus(docs []*Doc, thorough bool) census {
 }
 
 // unreached returns how many more nodes Chrome sees than the bundle does.
-func (c census) unreached(ctx context.Context) (int, error) {
+func (c *census) unreached(ctx context.Context) (int, error) {
 	found, err := c.search.Wait(ctx)
 	if err != nil {
 		return 0, err
@@ -37,18 +39,21 @@ func (c census) unreached(ctx context.Context) (int, error) {
 	cdp.Send(c.session, cdpdom.DiscardSearchResults, cdpdom.DiscardSearchResultsParams{SearchID: found.SearchID})
 	total := int(found.ResultCount)
 	for _, pending := range c.counts {
-		var count int
-		if err := pending.Wait(ctx, &count); err != nil && !Gone(err) {
+		var got struct {
+			Count     int  `json:"count"`
+			Surprised bool `json:"surprised"`
+		}
+		if err := pending.Wait(ctx, &got); err != nil && !Gone(err) {
 			return 0, err
 		}
-		total -= count
+		total, c.surprised = total-got.Count, c.surprised || got.Surprised
 	}
 	return total, nil
 }
 
 // findRoots hands the bundle any closed roots that it lacks, and reports
-// whether there were any.
-func (s *surveyor) findRoots(ctx context.Context, docs []*Doc, first census) (found bool, err error) {
+// whether a read that was sent with the first census may have missed any root.
+func (s *surveyor) findRoots(ctx context.Context, docs []*Doc, first *census) (found bool, err error) {
 	explained := func(n int) bool { return n == 0 || n == s.unexplained }
 	unreached, err := first.unreached(ctx)
 	if refused(err) { // someone else who uses the session has turned the domain off
@@ -57,9 +62,11 @@ func (s *surveyor) findRoots(ctx context.Context, docs []*Doc, first census) (fo
 		return false, err
 	}
 	// It may be a new open root, or the page may have changed between the two counts.
-	if unreached, err = askCensus(docs, true).unreached(ctx); err != nil || explained(unreached) {
-		return false, err
+	second := askCensus(docs, true)
+	if unreached, err = second.unreached(ctx); err != nil || explained(unreached) {
+		return second.surprised, err
 	}
+	found = second.surprised
 	roots, err := closedRoots(ctx, docs[0], s)
 	if err != nil {
 		return false, err

@@ -35,7 +35,7 @@ const refusesInput = element => !!closest(element, at => attr(at, 'aria-disabled
 function drawnBoxes(element) {
   const sized = (/** @type {DOMRectList} */ boxes) => [...boxes].filter(box => box.width > 0 && box.height > 0);
   if (element instanceof HTMLAreaElement) return areaBoxes(element);
-  if (getComputedStyle(element).visibility !== 'visible') return [];
+  if (styleOf(element).visibility !== 'visible') return [];
   const own = sized(Element.prototype.getClientRects.call(element));
   if (own.length) return Element.prototype.checkVisibility.call(element) ? own : [];
   const content = new Range();
@@ -77,7 +77,7 @@ function reaches(hit, element) {
   const control = nearestControl(hit);
   if (control instanceof HTMLLabelElement && control.control === element) return true;
   // An icon or a caption often leaves the pointer to the control around it.
-  return hit === control && rendersInside(element, hit) && getComputedStyle(element).pointerEvents === 'none';
+  return hit === control && rendersInside(element, hit) && styleOf(element).pointerEvents === 'none';
 }
 
 /**
@@ -122,7 +122,7 @@ function findPoint(handle, element) {
 }
 
 /** @type {(element: Element | null | undefined) => Element | null} */
-const pinnedLayerOf = element => closest(element ?? null, at => /fixed|sticky/.test(getComputedStyle(at).position));
+const pinnedLayerOf = element => closest(element ?? null, at => /fixed|sticky/.test(styleOf(at).position));
 
 /** Heights at which to try a target, as shares of its pane, to get it clear of sticky bars. */
 const resting = [.5, .3, .7, .4, .6, .2, .8, .1, .9, .02, .98];
@@ -193,7 +193,7 @@ api.aim = async (/** @type {number} */ id, /** @type {AimOptions} */ options) =>
   let { point, cover, scrolled, handle } = exposePoint(elementOf(id));
   if (!handle) return { problem: 'hidden' };
   if (!point && options.lenient) {
-    const layer = closest(cover ?? null, at => getComputedStyle(at).position === 'fixed');
+    const layer = closest(cover ?? null, at => styleOf(at).position === 'fixed');
     if (!layer || rendersInside(element, layer)) point = centreOf(rectOf(handle));
   }
   if (!point && !cover) return { problem: 'out of reach', scrolled };

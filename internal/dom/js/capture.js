@@ -24,14 +24,14 @@ function hullOfAreas(a, b) {
  */
 function* clippersAround(element) {
   const root = document.documentElement;
-  let { position } = getComputedStyle(element);
+  let { position } = styleOf(element);
   for (let at = /** @type {Element | null} */ (element); at && !is(at, ':modal, :popover-open') && (at = parentOf(at)) && at !== root; ) {
-    const style = getComputedStyle(at);
+    const style = styleOf(at);
     const holdsFixed = [style.transform, style.translate, style.scale, style.filter].some(value => value !== 'none') || /paint|layout|strict|content/.test(style.contain);
     const escaped = !holdsFixed && (position === 'fixed' || (position === 'absolute' && style.position === 'static'));
     if (escaped || style.display === 'contents') continue;
     position = style.position;
-    const isViewports = at === document.body && getComputedStyle(root).overflow === 'visible';
+    const isViewports = at === document.body && styleOf(root).overflow === 'visible';
     if (style.overflow !== 'visible' && style.display !== 'inline' && !isViewports) yield at;
   }
   if (position !== 'fixed') yield pageScroller();
@@ -45,7 +45,7 @@ function* clippersAround(element) {
 function portOfClipper(clipper) {
   if (clipper === pageScroller()) return { ...visualOffset(), width: visualViewport?.width ?? innerWidth, height: visualViewport?.height ?? innerHeight };
   const box = rectOf(clipper);
-  const { overflowX, overflowY } = getComputedStyle(clipper);
+  const { overflowX, overflowY } = styleOf(clipper);
   const scale = (clipper instanceof HTMLElement && box.width / clipper.offsetWidth) || 1;
   const port = { x: box.x + clipper.clientLeft * scale, y: box.y + clipper.clientTop * scale, width: clipper.clientWidth * scale, height: clipper.clientHeight * scale };
   if (!Number.isFinite(port.x + port.y + port.width + port.height)) return plainArea(box); // a form's controls can hide these
@@ -94,7 +94,7 @@ function framesInSight(owners) {
   const all = new Set([...owners.flatMap(id => elementIfThere(id) ?? []), ...selectEverywhere('iframe, frame')]);
   return [...all].filter(owner => {
     const { width, height } = overlapOfAreas(rectOf(owner), portOfClipper(pageScroller()));
-    return width && height && owner.checkVisibility({ visibilityProperty: true }) && !closest(owner, at => veils.has(at) && getComputedStyle(at).opacity === '0');
+    return width && height && owner.checkVisibility({ visibilityProperty: true }) && !closest(owner, at => veils.has(at) && styleOf(at).opacity === '0');
   });
 }
 

@@ -83,7 +83,7 @@ api.pageHTML = (/** @type {number} */ id) => {
       html += node;
     } else if (node instanceof Text) {
       const parent = parentOf(node);
-      const secret = parent && says(node.data) && !(isSecretOption(parent) && !isChosenSecret(parent)) && showsSecretText(parent, getComputedStyle(parent));
+      const secret = parent && says(node.data) && !(isSecretOption(parent) && !isChosenSecret(parent)) && showsSecretText(parent, styleOf(parent));
       html += secret ? secretMask : escapeMarkup(scrub(redacted.get(node) ?? node.data));
     } else if (node instanceof ShadowRoot) {
       html += `<template shadowrootmode="${node.mode}">`;

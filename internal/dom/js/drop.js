@@ -15,7 +15,7 @@ function edgePoint(element, edge) {
   });
   const shift = edge === 'before' ? -.35 : .35;
   if (!beside) return { x: centre.x, y: centre.y + shift * box.height };
-  return { x: centre.x + shift * box.width * (getComputedStyle(element).direction === 'rtl' ? -1 : 1), y: centre.y };
+  return { x: centre.x + shift * box.width * (styleOf(element).direction === 'rtl' ? -1 : 1), y: centre.y };
 }
 
 /**
@@ -43,7 +43,7 @@ api.standing = (/** @type {number} */ id, /** @type {number} */ draggedId, /** @
   // Either may be a handle or a title within its item.
   const item = closest(destination, at => rendersInside(dragged, parentOf(at) ?? at));
   const own = item && closest(dragged, at => parentOf(at) === parentOf(item));
-  if (!item || !own || own === item || /absolute|fixed/.test(getComputedStyle(own).position)) return '';
+  if (!item || !own || own === item || /absolute|fixed/.test(styleOf(own).position)) return '';
   // Two columns of a board are neighbours too, but neither is what is being dragged.
   if (own !== dragged && own !== closest(dragged, at => attr(at, 'draggable') === 'true')) return '';
   return own === (edge === 'before' ? item.previousElementSibling : item.nextElementSibling) ? 'placed' : 'beside';

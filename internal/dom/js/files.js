@@ -87,7 +87,7 @@ function ownSourceOf(element) {
   if (element instanceof HTMLObjectElement) return element.data;
   if (element instanceof HTMLInputElement && element.type === 'image') return element.src;
   if (element instanceof SVGImageElement) return URL.parse(element.href.baseVal, element.baseURI)?.href;
-  return /^url\("(.*?)"\)/.exec(getComputedStyle(element).backgroundImage)?.[1].replace(/\\(.)/g, '$1');
+  return /^url\("(.*?)"\)/.exec(styleOf(element).backgroundImage)?.[1].replace(/\\(.)/g, '$1');
 }
 
 /** The address of the image or PDF that an element shows, or that the one such element in it does. */

@@ -37,11 +37,11 @@ const keptSpaces = { ' ': '\u00a0', '\n': '\u2028', '\t': '\v', '\r': ' ', '\f':
 function flowOf(root, { values, searching, omit, limit = maxContentLength }) {
   /** @type {Flow} */
   const flow = { text: '', nodes: [], starts: [], spans: new Map(), frames: [], unrendered: [], cut: false };
-  const readsInvisible = searching || getComputedStyle(root).visibility !== 'visible' && root !== document.documentElement;
+  const readsInvisible = searching || styleOf(root).visibility !== 'visible' && root !== document.documentElement;
 
   /** @param {Element} element */
   const enter = element => {
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     const tag = tagOf(element);
     const display = style.display;
     if (element !== root && (display === 'none' || omit?.includes(element))) return void flow.unrendered.push(element);

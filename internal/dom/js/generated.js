@@ -20,7 +20,7 @@ function generatedText(element, pseudo) {
   for (const [part, string, func, args] of content.matchAll(contentPart)) {
     if (part === '/') [text, alternative] = ['', true];
     else if (string) text += unescapeCSS(string);
-    else if (func === 'counter' && alternative) text += counterValue(args.split(',')[0], style, getComputedStyle(element));
+    else if (func === 'counter' && alternative) text += counterValue(args.split(',')[0], style, styleOf(element));
   }
   // Departure: an icon font's private characters mean nothing, and would stand in the way of a hint.
   text = text.replace(/\p{Co}/gu, '');
@@ -39,7 +39,7 @@ function counterValue(name, ...styles) {
 
 /** How many elements are asked directly before the style sheets are worth indexing. */
 const directPseudoReads = 200;
-const pseudoReads = perEpoch(() => ({ count: 0 }));
+let pseudoReads = 0;
 
 /**
  * False only if the element has no generated text. Matching a selector is far cheaper than
@@ -47,7 +47,7 @@ const pseudoReads = perEpoch(() => ({ count: 0 }));
  * @param {Element} element
  */
 function mayGenerateText(element) {
-  if (pseudoReads().count++ < directPseudoReads) return true;
+  if (pseudoReads++ < directPseudoReads) return true;
   const selector = generatingSelector();
   if (selector === null || (selector && is(element, selector))) return true;
   // The sheets of shadow trees are not indexed, and also reach hosts and slotted children.

@@ -9,7 +9,7 @@
 function distortionOf(element) {
   let whole = new DOMMatrix();
   for (let at = /** @type {Element | null} */ (element); at; at = parentOf(at)) {
-    const { rotate, scale, transform, display } = getComputedStyle(at);
+    const { rotate, scale, transform, display } = styleOf(at);
     if (display === 'contents' || (display === 'inline' && at !== element)) continue;
     const own = new DOMMatrix();
     if (/^[-\d.e]+deg$/.test(rotate)) own.rotateSelf(parseFloat(rotate));
@@ -27,7 +27,7 @@ function distortionOf(element) {
  */
 function frameProjection(owner) {
   const { a, b, c, d } = distortionOf(owner);
-  const style = getComputedStyle(owner);
+  const style = styleOf(owner);
   const px = (/** @type {string} */ name) => parseFloat(style.getPropertyValue(name)) || 0;
   const edge = (/** @type {string} */ side) => px(`border-${side}-width`) + px(`padding-${side}`);
   const outer = style.boxSizing === 'border-box';

@@ -49,7 +49,7 @@ function hintOf(element) {
       tellingWords(attr(element, 'name')) ||
       tellingWords(attr(element, 'id')) ||
       first(part => tellingWords((attr(part, 'class') ?? '').replace(/\S*[:[]\S*|\b(bg|text|border|hover|css|sc|w|h)-\S+/g, ''))) ||
-      fileWords(/url\("(.*?)"\)/.exec(getComputedStyle(element).backgroundImage)?.[1] ?? null) ||
+      fileWords(/url\("(.*?)"\)/.exec(styleOf(element).backgroundImage)?.[1] ?? null) ||
       textNear(element),
   );
 }

@@ -24,7 +24,7 @@ const showsWords = element => childCountOf(element) > 8 || /[\p{L}\p{N}]/u.test(
 
 /** The tag and first class of each element that holds something draggable. */
 const dropHolders = perEpoch(() => {
-  const holders = new Set(selectEverywhere('[draggable=true]:not(a, img)').map(parentOf));
+  const holders = new Set(selectEverywhere('[draggable=true]').filter(element => !is(element, 'a, img')).map(parentOf));
   return { holders, kinds: new Set(holders.values().map(holder => (holder && firstClassOf(holder) ? `${tagOf(holder)}.${firstClassOf(holder)}` : ''))) };
 });
 

@@ -29,7 +29,7 @@ const selectIn = (root, selector) =>
 const treeRoots = perEpoch(() => {
   /** @type {(Document | ShadowRoot)[]} */
   const roots = [document];
-  for (const root of roots) {
+  for (const root of rootless ? [] : roots) {
     const elements = selectIn(root, '*');
     for (let i = 0, count = elements.length; i < count; i++) {
       const shadow = shadowOf(elements[i]);

@@ -48,7 +48,7 @@ function nameOf(element, role) {
   let name = referencedName(element, naming) || givenName(element, tag, naming);
   let fromContent = false;
   if (!name && contentNamedRoles.has(role)) {
-    name = contentName(element, tag, getComputedStyle(element), naming);
+    name = contentName(element, tag, styleOf(element), naming);
     fromContent = says(name);
     if (!fromContent) name = '';
   }
@@ -101,7 +101,7 @@ function readLabels(labels, naming) {
   for (const label of labels) {
     if (seen.has(label) && !naming.referenced) continue;
     seen.add((naming.start = label));
-    text += ` ${partName(label, getComputedStyle(label), naming)}`;
+    text += ` ${partName(label, styleOf(label), naming)}`;
   }
   naming.start = start;
   return says(text) ? text : '';
@@ -165,8 +165,8 @@ function lastResortName(element, tag, role) {
  * @param {Element} element
  */
 const isConcealed = element =>
-  getComputedStyle(element).visibility !== 'visible' ||
-  closest(element, at => attr(at, 'aria-hidden') === 'true' || getComputedStyle(at).display === 'none') !== null;
+  styleOf(element).visibility !== 'visible' ||
+  closest(element, at => attr(at, 'aria-hidden') === 'true' || styleOf(at).display === 'none') !== null;
 
 /**
  * What an element adds to the name of another.
@@ -213,7 +213,7 @@ function embeddedValue(element, tag, style, naming) {
   if (isRange) return attr(element, 'aria-valuetext') ?? attr(element, 'aria-valuenow') ?? (tag === 'input' ? rawValueOf(element) : '');
   if (tag === 'input' || tag === 'select' || tag === 'textarea') return rawValueOf(element);
   if (role !== 'listbox') return contentName(element, tag, style, naming);
-  return [...selectIn(element, '[aria-selected=true]')].map(option => contentName(option, tagOf(option), getComputedStyle(option), naming)).join(' ');
+  return [...selectIn(element, '[aria-selected=true]')].map(option => contentName(option, tagOf(option), styleOf(option), naming)).join(' ');
 }
 
 /**
@@ -249,7 +249,7 @@ function contentName(element, tag, style, naming) {
     }
   }
   naming.depth--;
-  return mayGenerateText(element) ? generatedText(element, '::before') + text + generatedText(element, '::after') : text;
+  return element instanceof HTMLElement && mayGenerateText(element) ? generatedText(element, '::before') + text + generatedText(element, '::after') : text;
 }
 
 /**
@@ -259,7 +259,8 @@ function contentName(element, tag, style, naming) {
 function childName(child, naming) {
   if (naming.seen?.has(child) && !naming.referenced) return '';
   if (child === naming.root) return ' ';
-  const style = getComputedStyle(child);
+  if (traitsOfTag(tagOf(child)) & tagTrait.shape && !firstChildOf(child) && attr(child, 'aria-label') === null) return '';
+  const style = styleOf(child);
   const display = style.display;
   const ariaHidden = attr(child, 'aria-hidden') === 'true';
   // A hidden label is read whole.

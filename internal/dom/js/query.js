@@ -142,7 +142,7 @@ class Matcher {
         if (!hit || hit.index + hit[0].length > end) continue;
         const whole = !says(text.slice(start, hit.index)) && !says(text.slice(hit.index + hit[0].length, end));
         const shown = oneLine(hit[0]).normalize();
-        if (exact && !(whole && [shown, transformText(shown, getComputedStyle(element).textTransform)].includes(line.normalize()))) continue;
+        if (exact && !(whole && [shown, transformText(shown, styleOf(element).textTransform)].includes(line.normalize()))) continue;
         found.set(element, whole ? 2 : 1);
       }
       if (hits.length) this.note(text);
@@ -208,7 +208,7 @@ function lineRoleOf(element) {
   const role = roleOf(element);
   if (role !== 'generic') return role;
   const parent = parentOf(element);
-  const pointer = getComputedStyle(element).cursor === 'pointer' && (!parent || getComputedStyle(parent).cursor !== 'pointer' || declaresPointer(element));
+  const pointer = styleOf(element).cursor === 'pointer' && (!parent || styleOf(parent).cursor !== 'pointer' || declaresPointer(element));
   return invitesClicks(element, role, attrKindsOf(element), pointer) ? 'clickable' : role;
 }
 

@@ -20,10 +20,11 @@ const mutedRoles = wordSet(`generic caption code definition deletion emphasis in
 const itemRoles = wordSet('cell clickable columnheader comment gridcell row rowheader tooltip');
 
 /** Kinds of attribute, so that one look at an element's names tells which are worth reading. */
-const attrKind = { role: 1, aria: 2, naming: 4, tabindex: 8, draggable: 16, classes: 32, inert: 64 };
+const attrKind = { role: 1, aria: 2, naming: 4, tabindex: 8, draggable: 16, classes: 32, inert: 64, style: 128, hidden: 256 };
 const attrKinds = new Map([
   ['role', attrKind.role], ['contenteditable', attrKind.role], ['aria-label', attrKind.naming], ['aria-labelledby', attrKind.naming],
   ['title', attrKind.naming], ['tabindex', attrKind.tabindex], ['draggable', attrKind.draggable], ['class', attrKind.classes], ['inert', attrKind.inert],
+  ['style', attrKind.style], ['hidden', attrKind.hidden],
 ]);
 
 /** @param {Element} element */
@@ -40,7 +41,7 @@ function attrKindsOf(element) {
 function recordField(text) {
   if (text.length > maxFieldLength) text = `${text.slice(0, maxFieldLength)}…`;
   // oxlint-disable-next-line no-control-regex
-  return text.replace(/[\x00-\x1f]/g, c => (c === '\n' ? '\x01' : c === '\t' ? '\x02' : ' '));
+  return /[\x00-\x1f]/.test(text) ? text.replace(/[\x00-\x1f]/g, c => (c === '\n' ? '\x01' : c === '\t' ? '\x02' : ' ')) : text;
 }
 
 /** @type {(key: string, value: string | null | undefined) => string} */
@@ -93,13 +94,15 @@ function fieldAttrs(field, role, name) {
   return attrs;
 }
 
+const basedAtHome = perEpoch(() => document.baseURI.startsWith(`${location.origin}/`));
+
 /**
  * Where a link leads, as written if that is certain to mean the same to a reader.
  * @param {Element} link
  */
 function addressOf(link) {
   const written = attr(link, 'href') ?? '';
-  return /^(#|https?:\/\/)/.test(written) || !(link instanceof HTMLAnchorElement) ? written : link.href;
+  return (basedAtHome() ? /^(#|https?:\/\/|\/(?![/\\\s]))/ : /^(#|https?:\/\/)/).test(written) || !(link instanceof HTMLAnchorElement) ? written : link.href;
 }
 
 /**
@@ -155,7 +158,7 @@ api.describeLines = (/** @type {number[]} */ ids) =>
 function describedRecord(element) {
   const tag = tagOf(element), kinds = attrKindsOf(element), parent = parentOf(element);
   let role = roleOf(element);
-  const pointer = getComputedStyle(element).cursor === 'pointer' && (!parent || getComputedStyle(parent).cursor !== 'pointer' || declaresPointer(element));
+  const pointer = styleOf(element).cursor === 'pointer' && (!parent || styleOf(parent).cursor !== 'pointer' || declaresPointer(element));
   const control = controlRoles.has(role) || invitesClicks(element, role, kinds, pointer);
   if (control && role === 'generic') role = 'clickable';
   const name = nameOf(element, role);
@@ -178,7 +181,7 @@ const hasVisibleBox = element => Element.prototype.checkVisibility.call(element,
  * @param {Element} element
  */
 function isDrawn(element) {
-  const holder = is(element, 'select :is(option, optgroup)') ? Element.prototype.closest.call(element, 'select') : closest(element, at => getComputedStyle(at).display !== 'contents');
+  const holder = is(element, 'select :is(option, optgroup)') ? Element.prototype.closest.call(element, 'select') : closest(element, at => styleOf(at).display !== 'contents');
   return is(element, 'map area') || (holder !== null && hasVisibleBox(holder));
 }
 

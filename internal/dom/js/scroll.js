@@ -10,7 +10,7 @@ const pageScroller = () => document.scrollingElement ?? document.documentElement
 function scrollsAlong(element, vertical) {
   const spare = vertical ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
   if (!(spare > 1)) return false;
-  const overflow = (/** @type {Element} */ at) => getComputedStyle(at)[vertical ? 'overflowY' : 'overflowX'];
+  const overflow = (/** @type {Element} */ at) => styleOf(at)[vertical ? 'overflowY' : 'overflowX'];
   const root = document.documentElement;
   // The body's overflow belongs to the viewport unless the root has one of its own.
   const rootless = overflow(root) === 'visible';
@@ -74,7 +74,7 @@ api.scrollPosition = (/** @type {number} */ id) => {
   const pane = elementOf(id);
   const spareX = pane.scrollWidth - pane.clientWidth, spareY = pane.scrollHeight - pane.clientHeight;
   // Right-to-left and reversed panes count from their far end, in negative numbers.
-  const { direction, flexDirection } = getComputedStyle(pane);
+  const { direction, flexDirection } = styleOf(pane);
   const left = pane.scrollLeft + (pane.scrollLeft < 0 || direction === 'rtl' ? spareX : 0);
   const above = pane.scrollTop + (pane.scrollTop < 0 || (flexDirection === 'column-reverse' && pane !== pageScroller()) ? spareY : 0);
   const whole = (/** @type {number} */ px) => Math.max(0, Math.round(px));

@@ -73,6 +73,17 @@ function* secretStretches(pattern) {
   }
 }
 
+/**
+ * False only if no text of the document is any of the secrets. It is far cheaper than finding out where.
+ * @param {string[]} secrets
+ */
+function mayShow(secrets) {
+  const bare = (/** @type {string} */ text) => text.replace(/[\s/-]+/g, '').toLowerCase();
+  const all = bare(textContentOf(document.documentElement) ?? '');
+  const forms = (/** @type {string} */ secret) => [secret, encodeURIComponent(secret), ...(/^\d{12,}$/.test(bare(secret)) ? bare(secret).match(/\d{4}/g) ?? [] : [])];
+  return treeRoots().length > 1 || secrets.filter(secretSource).some(secret => forms(secret.trim().slice(0, 1000).toWellFormed()).some(form => all.includes(bare(form))));
+}
+
 const shownFields = () => selectEverywhere('input:not([type=hidden]), textarea, select');
 
 /** @type {(field: Element) => string} */
@@ -87,20 +98,20 @@ api.shownText = () => scrub([pageFlow()?.text, ...shownFields().filter(field => 
  */
 api.secretBoxes = (/** @type {string[] | null} */ literals) => {
   const showing = secretFields().filter(field => rawValueOf(field) || !holdsTypedValue(field));
-  const pattern = patternOfSecrets([...secretValues(), ...(literals ?? [])]);
+  const secrets = [...secretValues(), ...(literals ?? [])], pattern = patternOfSecrets(secrets);
   const range = new Range();
   /** @type {DOMRect[]} */
   const rects = [];
   if (pattern) {
     showing.push(...shownFields().filter(field => shownValueOf(field).search(pattern) >= 0));
-    for (const { node, from, to } of secretStretches(pattern)) {
+    for (const { node, from, to } of mayShow(secrets) ? secretStretches(pattern) : []) {
       range.setStart(node, from);
       range.setEnd(node, to);
       rects.push(...range.getClientRects());
     }
   }
   for (const element of new Set(showing)) {
-    if (getComputedStyle(element).visibility === 'visible') rects.push(rectOf(element));
+    if (styleOf(element).visibility === 'visible') rects.push(rectOf(element));
     if (holdsTypedValue(element)) continue;
     // Content can lie outside its element's box.
     range.selectNodeContents(element);

@@ -91,19 +91,22 @@ const secretEditors = perEpoch(() => secretFields().filter(field => holdsTypedVa
  * @param {Element} element
  */
 function isSecret(element) {
-  if (!holdsTypedValue(element)) return showsSecretText(element, getComputedStyle(element));
+  if (!holdsTypedValue(element)) return showsSecretText(element, styleOf(element));
   return secretFieldSet().has(element) || knownSecret.has(element);
 }
 
 /** The document's secret fields, and the elements that the caller's selectors match. */
 const secretFields = () => [...secretFieldSet()];
 
+/** Chrome finds each of these many times faster than it finds a list of them. */
+const fieldSelectors = ['input', 'textarea', 'select', '[contenteditable]', '[role=textbox]'];
+
 const secretFieldSet = perEpoch(() => {
   noteReveals(revealObserver.takeRecords());
   for (const root of treeRoots()) revealObserver.observe(root, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
-  const fields = selectEverywhere('input, textarea, select, [contenteditable], [role=textbox]').filter(holdsTypedValue);
+  const fields = [...new Set(fieldSelectors.flatMap(selectEverywhere))].filter(holdsTypedValue);
   for (const field of fields) {
-    if (is(field, 'input[type=password]') || masksText(getComputedStyle(field))) rememberMasked(field);
+    if (is(field, 'input[type=password]') || masksText(styleOf(field))) rememberMasked(field);
   }
   for (const field of fields) {
     if (knownSecret.has(field)) continue;
@@ -157,28 +160,29 @@ function succeedsMasked(field) {
 
 /**
  * Every call judges every field again, nearly always by the same words.
- * @type {Map<string, string>}
+ * @template T
+ * @param {(text: string) => T} judge
+ * @returns {(text: string) => T}
  */
-const plainWordsSeen = new Map();
-
-/** @param {string} text */
-function plainWords(text) {
-  const start = text.slice(0, 200);
-  let words = plainWordsSeen.get(start);
-  if (words === undefined) {
-    words = start.replace(/(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=[A-Za-z])|(?<=[A-Z])(?=\d|[A-Z][a-z])/g, ' ')
-      .normalize('NFD').replace(/[\u0300-\u036f]/g, '').normalize().toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ').trim();
-    if (plainWordsSeen.size >= 20_000) plainWordsSeen.clear();
-    plainWordsSeen.set(start, words);
-  }
-  return words;
+function remembering(judge) {
+  /** @type {Map<string, T>} */
+  const seen = new Map();
+  return text => {
+    const start = text.slice(0, 200);
+    if (seen.size >= 20_000) seen.clear();
+    if (!seen.has(start)) seen.set(start, judge(start));
+    return /** @type {T} */ (seen.get(start));
+  };
 }
+
+const plainWords = remembering(text => text.replace(/(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=[A-Za-z])|(?<=[A-Z])(?=\d|[A-Z][a-z])/g, ' ')
+  .normalize('NFD').replace(/[\u0300-\u036f]/g, '').normalize().toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ').trim());
 
 /** @type {(field: Element) => string[]} */
 const wordsAbout = field => [attr(field, 'name'), attr(field, 'id'), ...captionsOf(field)].filter(says).map(plainWords);
 
 /** @type {(words: string) => boolean} */
-const soundsSecret = words => secretWords.test(words) || ((likelySecretWords.test(words) || expiryWords.test(words)) && !harmlessWords.test(words));
+const soundsSecret = remembering(words => secretWords.test(words) || ((likelySecretWords.test(words) || expiryWords.test(words)) && !harmlessWords.test(words)));
 
 /** @param {Element} field */
 function isCalledSecret(field) {

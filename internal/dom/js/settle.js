@@ -23,6 +23,8 @@ const announcers = `[role=alert], [role=status], [role=alertdialog], [aria-live=
   [class*=toast i], [class*=snack i], [class*=notif i], [class*=alert i], [class*=flash i]`;
 const paintProperty = /olor$|^(background|boxShadow|textShadow|outline|filter|fill|stroke|textDecoration|border\w*Radius|offset$|easing$|composite$|computedOffset$)/;
 
+const stirringEvents = ['scroll', 'pointerup', 'keyup', 'input'];
+
 /** Follows one action from before its input until the page has come to rest. */
 class Activity {
   /** @param {Element | null} target */
@@ -43,10 +45,16 @@ class Activity {
     /** When the page first scrolled, and for how many frames it has been busy. */
     this.scrollBegan = 0;
     this.busyFrames = 0;
+    /**
+     * The frame after the latest input, which the first rest need not wait for again.
+     * @type {Promise<void> | null}
+     */
+    this.headStart = null;
+    this.awaitsFrame = false;
 
     this.observer = new MutationObserver(records => this.mutated(records));
     for (const root of this.roots) this.watch(root);
-    addEventListener('scroll', this, true);
+    for (const type of stirringEvents) addEventListener(type, this, { capture: true, passive: true });
     this.expiry = setTimeout(() => this.stop(), 60_000);
   }
 
@@ -56,7 +64,16 @@ class Activity {
     this.observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
   }
 
-  handleEvent() {
+  /** @param {Event} event */
+  handleEvent({ type }) {
+    if (type !== 'scroll') {
+      if (this.awaitsFrame || this.busyFrames) return;
+      this.awaitsFrame = true;
+      // What the input's own handlers change is drawn in that frame.
+      requestAnimationFrame(() => (this.stirred = this.awaitsFrame = false));
+      this.headStart = nextFrame();
+      return;
+    }
     this.scrollBegan ||= performance.now();
     this.stirred ||= performance.now() - this.scrollBegan < 1500;
   }
@@ -80,7 +97,7 @@ class Activity {
       else if (addedNodes.length < 4) {
         for (const node of addedNodes) {
           if (!(node instanceof Element)) continue;
-          const floats = element === document.body && getComputedStyle(node).position === 'fixed';
+          const floats = element === document.body && styleOf(node).position === 'fixed';
           const speaker = floats || is(node, announcers) ? node : Element.prototype.querySelector.call(node, announcers);
           if (speaker) speakers.add(speaker);
         }
@@ -106,8 +123,10 @@ class Activity {
 
   /** Waits a frame, or for animations, and says whether the page was busy meanwhile. */
   async rest() {
-    this.stirred = false;
-    await nextFrame();
+    const { headStart } = this;
+    this.headStart = null;
+    this.stirred &&= headStart !== null;
+    await (headStart ?? nextFrame());
     const running = this.animations().filter(animation => this.matters(animation));
     for (const animation of running) this.oldAnimations.add(animation);
     const longest = Math.max(0, ...running.map(timeLeft));
@@ -124,7 +143,7 @@ class Activity {
   stop() {
     clearTimeout(this.expiry);
     this.observer.disconnect();
-    removeEventListener('scroll', this, true);
+    for (const type of stirringEvents) removeEventListener(type, this, true);
     if (activity === this) activity = null;
   }
 

@@ -37,24 +37,35 @@ const nextElementOf = getter(Element.prototype, 'nextElementSibling');
 const offsetParentOf = getter(HTMLElement.prototype, 'offsetParent');
 
 /**
+ * Whether an element surely lies where its parent does.
+ * @param {ElementFacts} facts
+ * @param {boolean} nearby its parent is a short one in view, so a small shift makes no difference
+ */
+function keepsToFlow(facts, nearby) {
+  if (facts.shifted || !(nearby || facts.traits & tagTrait.prose)) return false;
+  const { position } = facts.style;
+  return position === 'static' || (nearby && position === 'relative');
+}
+
+/**
  * Adds to a set each descendant of a far-away element that shows in the viewport all the same, with the
- * elements that lead to it. Only a box can be fixed, absolute or transformed, and asking for an element's
- * client size is a far cheaper way to tell a box than reading its style or measuring it.
- * @param {Element} top
+ * elements that lead to it.
+ * @param {ElementFacts} top
  * @param {Clip} view
  * @param {Set<Element>} strays
  */
 function findStrays(top, view, strays) {
   const pending = [top];
-  for (let element; (element = pending.pop()); ) {
-    if (element !== top && (clientWidthOf(element) !== 0 || clientHeightOf(element) !== 0) && boxMeets(rectOf(element), view)) {
-      for (let at = /** @type {Element | null} */ (element); at && !strays.has(at); at = at === top ? null : parentOf(at)) strays.add(at);
+  for (let facts; (facts = pending.pop()); ) {
+    if (facts.traits & (tagTrait.undrawn | tagTrait.shape)) continue;
+    const box = facts === top || keepsToFlow(facts, false) ? null : rectOf(facts.element);
+    if (box && box.width === 0 && box.height === 0) {
+      if (facts.style.display === 'none') continue;
+    } else if (box && boxMeets(box, view)) {
+      for (let at = /** @type {ElementFacts | null} */ (facts); at && !strays.has(at.element); at = at === top ? null : at.parent) strays.add(at.element);
     }
-    for (let child = firstElementOf(element); child; child = nextElementOf(child)) pending.push(child);
-    const root = shadowOf(element);
-    if (root) for (let child = root.firstElementChild; child; child = nextElementOf(child)) pending.push(child);
-    // What is slotted from outside the subtree is not among its descendants.
-    if (element instanceof HTMLSlotElement && rootOf(element) === rootOf(top)) for (const child of element.assignedElements({ flatten: true })) pending.push(child);
+    if (facts.traits & tagTrait.leaf) continue;
+    for (const child of facts.children()) if (child instanceof ElementFacts) pending.push(child);
   }
 }
 
@@ -76,7 +87,7 @@ const spillsInto = (element, box, clip) =>
  */
 function frameWindow(owner, box, clip) {
   if (boxWithin(box, clip) || !(owner instanceof HTMLElement)) return '';
-  const style = getComputedStyle(owner), shown = narrowClip(clip, box, true, true);
+  const style = styleOf(owner), shown = narrowClip(clip, box, true, true);
   const scaleX = (box.right - box.left) / owner.offsetWidth, scaleY = (box.bottom - box.top) / owner.offsetHeight;
   const x = owner.clientLeft + parseFloat(style.paddingLeft), y = owner.clientTop + parseFloat(style.paddingTop);
   const edges = [(shown.left - box.left) / scaleX - x, (shown.top - box.top) / scaleY - y, (shown.right - box.left) / scaleX - x, (shown.bottom - box.top) / scaleY - y];

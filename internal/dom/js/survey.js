@@ -41,6 +41,7 @@ api.noteRoots = (/** @type {ShadowRoot[]} */ ...roots) =>
   roots.map(root => {
     if (closedRoots.has(root.host) || overlayParts.has(root.host)) return 0;
     closedRoots.set(root.host, root);
+    rootless = false;
     return 1;
   });
 
@@ -49,11 +50,19 @@ api.noteRoots = (/** @type {ShadowRoot[]} */ ...roots) =>
  * @type {WeakRef<ShadowRoot>[]}
  */
 let countedRoots = [];
+let wasRootless = false;
 
 // Counts what Chrome's search would: every element, text and comment from the root element down.
+// It is `surprised` by a document's first shadow root, of which a read since the last survey knew nothing.
 api.countNodes = (/** @type {boolean} */ thorough) => {
   const shown = NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT | NodeFilter.SHOW_COMMENT | NodeFilter.SHOW_CDATA_SECTION;
-  if (thorough) countedRoots = treeRoots().filter(root => root instanceof ShadowRoot).map(root => new WeakRef(root));
+  let surprised = false;
+  if (thorough) {
+    rootless = false;
+    countedRoots = treeRoots().filter(root => root instanceof ShadowRoot).map(root => new WeakRef(root));
+    surprised = wasRootless && countedRoots.length > 0;
+    rootless = wasRootless = countedRoots.length === 0;
+  }
   // XPath counts without making an object of each node.
   let count = document.evaluate('count(/*/descendant-or-self::node())', document, null, XPathResult.NUMBER_TYPE).numberValue;
   for (const reference of countedRoots) {
@@ -61,7 +70,7 @@ api.countNodes = (/** @type {boolean} */ thorough) => {
     if (!root || !isAttached(root)) continue;
     for (const walker = document.createTreeWalker(root, shown); walker.nextNode(); ) count++;
   }
-  return count + overlayNodeCount();
+  return { count: count + overlayNodeCount(), surprised };
 };
 
 // Answers those of the ids whose elements have left the document.

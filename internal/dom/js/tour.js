@@ -91,13 +91,13 @@ api.prepareTile = async (/** @type {Subject} */ subject, /** @type {boolean} */ 
   const last = box.y + box.height <= port.y + port.height + 1;
   for (const animation of hiddenBars.splice(0)) animation.cancel();
   for (const bar of selectEverywhere('*')) {
-    const { position, zIndex } = getComputedStyle(bar);
+    const { position, zIndex } = styleOf(bar);
     if ((position !== 'fixed' && position !== 'sticky') || rendersInside(element, bar)) continue;
     const { top, height } = rectOf(bar);
     if (position === 'sticky') {
       veil(bar, { position: 'relative', top: 'auto', right: 'auto', bottom: 'auto', left: 'auto' });
       // An !important rule beats an animation.
-      if (first || getComputedStyle(bar).position !== 'sticky' || top > port.y + (parseFloat(getComputedStyle(bar).top) || 0) + 1) continue;
+      if (first || styleOf(bar).position !== 'sticky' || top > port.y + (parseFloat(styleOf(bar).top) || 0) + 1) continue;
     } else {
       const isScenery = Number(zIndex) < 0 || height > 1.5 * innerHeight; // a backdrop, or content that a script scrolls
       const belongsHere = subject.content ? (top > innerHeight / 2 ? last : first) : first && rendersInside(bar, element);

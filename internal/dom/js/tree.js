@@ -35,6 +35,24 @@ const is = (element, selector) => Element.prototype.matches.call(element, select
 /** @type {(element: Element) => DOMRect} */
 const rectOf = element => Element.prototype.getBoundingClientRect.call(element);
 
+/**
+ * Computed styles are live, so one that is kept is never stale, and making one costs more than reading it.
+ * @type {WeakMap<Element, CSSStyleDeclaration>}
+ */
+let liveStyles = new WeakMap();
+let liveStyleCount = 0;
+const maxLiveStyles = 60_000;
+
+/** @param {Element} element */
+function styleOf(element) {
+  let style = liveStyles.get(element);
+  if (style === undefined) {
+    if (++liveStyleCount > maxLiveStyles) [liveStyles, liveStyleCount] = [new WeakMap(), 0];
+    liveStyles.set(element, (style = getComputedStyle(element)));
+  }
+  return style;
+}
+
 /** @type {(node: Node) => Document | ShadowRoot} */
 const rootOf = node => /** @type {Document | ShadowRoot} */ (Node.prototype.getRootNode.call(node));
 
@@ -47,8 +65,18 @@ const isAttached = node => isConnectedOf(node) && ownerDocumentOf(node) === docu
  */
 const closedRoots = new WeakMap();
 
-/** @type {(element: Element) => ShadowRoot | undefined} */
-const shadowOf = element => openShadowOf(element) ?? closedRoots.get(element);
+/** Set while the last survey found no shadow root and none has been met since, which spares looking for them. */
+let rootless = false;
+
+/** @param {Element} element */
+function shadowOf(element) {
+  const root = openShadowOf(element) ?? closedRoots.get(element);
+  if (root && rootless) {
+    rootless = false;
+    epoch++;
+  }
+  return root;
+}
 
 /**
  * A node's parent as rendered: its slot, its shadow host or its parent element.

@@ -42,7 +42,7 @@ api.veilExtensions = () => {
   }
   for (const element of found) {
     // Opacity has no effect on a host without a box.
-    const boxes = getComputedStyle(element).display === 'contents' ? childrenOf(element).filter(node => node instanceof Element) : [element];
+    const boxes = styleOf(element).display === 'contents' ? childrenOf(element).filter(node => node instanceof Element) : [element];
     for (const box of boxes) veil(box, unseenStyle);
   }
 };

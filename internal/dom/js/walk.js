@@ -1,6 +1,6 @@
 // One pass over the rendered tree, without recursion, that writes the records of record.js and these:
 //
-//   lastId \t cut \t unseen \t address \t title    the first line
+//   version \t lastId \t cut \t unseen \t address \t title    the first line
 //   T text, t text                                 a run of text, on screen or off
 //   ~ role \t id                                   an element that was passed over, as it is off screen
 //   L name                                         the open element labels a control of this name
@@ -8,6 +8,7 @@
 /**
  * @typedef {object} WalkOptions
  * @property {number} budget how many records to write before leaving out what is off screen
+ * @property {number} unless the version at which to answer '' instead
  * @property {number} keep the id of an element to print whatever it is, with a budget of its own
  * @property {number[] | null} clip the part of the viewport that shows, as left, top, right and bottom
  */
@@ -20,28 +21,28 @@ const maxOptions = 2000;
 /** A folded panel often keeps a few pixels of padding, through which nothing can be read. */
 const minWindowHeight = 10;
 
-/** Elements whose children are not part of the page. */
-const leafTags = wordSet('audio canvas embed frame iframe img input meter progress select textarea video');
-const shapeTags = wordSet('circle ellipse line path polygon polyline rect use');
-const undrawnTags = wordSet('clipPath defs head link marker mask meta noscript pattern script style symbol template title');
+/** @type {never[]} */
+const noChildren = [];
 
 /** An element whose children are being walked. */
 class WalkLevel {
   /**
-   * @param {Element} element
+   * @param {ElementFacts} facts
    * @param {WalkLevel | null} parent
    * @param {Clip} clip
    */
-  constructor(element, parent, clip) {
-    this.element = element;
+  constructor(facts, parent, clip) {
+    this.facts = facts;
+    this.element = facts.element;
     this.parent = parent;
     /** The part of the viewport in which its children can show. */
     this.clip = clip;
-    this.style = /** @type {CSSStyleDeclaration | null} */ (null);
-    this.next = /** @type {Node | null} */ (null);
-    /** What is assigned to a slot, last first. */
-    this.slotted = /** @type {Node[] | null} */ (null);
+    this.style = facts.style;
+    /** @type {(ElementFacts | TextFacts)[]} */
+    this.children = noChildren;
+    this.next = 0;
     this.visible = true;
+    this.choosy = false;
     this.block = false;
     this.recorded = false;
     /** Whether its text is on screen: 1, 0, or -1 if that takes measuring. */
@@ -58,6 +59,11 @@ class WalkLevel {
     this.faded = parent !== null && parent.faded;
     /** @type {boolean} */
     this.inControl = parent !== null && parent.inControl;
+    /**
+     * Whether its text is in a name already.
+     * @type {boolean}
+     */
+    this.quoted = parent !== null && parent.quoted;
   }
 }
 
@@ -87,49 +93,50 @@ class PageWalk {
     for (let at = this.keep ?? null; at; at = parentOf(at)) this.aroundKept.add(at);
   }
 
-  /** @param {Element} root */
+  /** @param {ElementFacts} root */
   walk(root) {
     const outside = new WalkLevel(root, null, this.view);
     let level = this.enter(root, outside) ?? outside;
     while (level.parent) {
-      const node = level.slotted ? level.slotted.pop() : level.next;
-      if (!node) {
+      if (level.next === level.children.length) {
         if (level.block || level.recorded) this.endRun();
         if (level.recorded) this.out += '\n>';
         level = level.parent;
         continue;
       }
-      level.next = nextSiblingOf(node);
-      if (node instanceof Text) this.addText(node, level);
-      else if (node instanceof Element) level = this.enter(node, level) ?? level;
+      const child = level.children[level.next++];
+      if (child instanceof ElementFacts) level = this.enter(child, level) ?? level;
+      else if (level.visible && !level.quoted) this.addText(child, level);
     }
   }
 
   /**
    * Records an element, and returns its level if its children are to be walked.
-   * @param {Element} element
+   * @param {ElementFacts} facts
    * @param {WalkLevel} parent
    */
-  enter(element, parent) {
-    const tag = tagOf(element);
-    if (undrawnTags.has(tag) || (parent.inControl && shapeTags.has(tag) && !clickListeners.has(element))) return null;
-    const visible = hasVisibleBox(element);
-    if (tag === 'br') return visible ? this.endRun() : null;
-    const style = getComputedStyle(element), display = style.display;
+  enter(facts, parent) {
+    const { element, tag, traits, style } = facts;
+    if (parent.quoted && parent.inControl && this.isTrimming(facts, 0)) return null;
+    if (traits & tagTrait.undrawn || (traits & tagTrait.shape && parent.inControl && !clickListeners.has(element))) return null;
+    const display = style.display;
     const boxless = display === 'contents';
-    if (!visible && !boxless && (display === 'none' || !Element.prototype.checkVisibility.call(element))) {
-      idOf(element); // so that it is not taken for new when it shows
+    if (display === 'none' || (parent.choosy && !boxless && !Element.prototype.checkVisibility.call(element))) {
+      facts.id(); // so that it is not taken for new when it shows
       return null;
     }
-    const level = new WalkLevel(element, parent, parent.clip);
-    const leaf = leafTags.has(tag);
-    const inline = boxless || (!leaf && (display === 'inline' || display === 'ruby') && tag !== 'svg' && tag !== 'text');
-    level.style = style;
-    level.visible = visible || (boxless && style.visibility === 'visible');
+    const visible = style.visibility === 'visible';
+    if (tag === 'br') return visible ? this.endRun() : null;
+    const level = new WalkLevel(facts, parent, parent.clip);
+    const leaf = (traits & tagTrait.leaf) !== 0;
+    const inline = boxless || (!(traits & (tagTrait.leaf | tagTrait.block)) && (display === 'inline' || display === 'ruby'));
+    level.visible = visible;
+    level.choosy = (traits & tagTrait.choosy) !== 0 || (boxless && parent.choosy);
     level.block = !inline && !display.startsWith('inline') || tag === 'text';
 
     let box = null;
-    if (boxless || (inline && parent.sight >= 0)) {
+    // Measuring is the costliest step, and what is in the flow of a short or a far-away parent is where that is.
+    if (boxless || (parent.sight >= 0 && (inline || (parent.sight === 0 || parent.small) && !leaf && keepsToFlow(facts, parent.small)))) {
       level.sight = parent.sight;
       level.small = parent.small;
     } else {
@@ -139,28 +146,42 @@ class PageWalk {
     if (mayPass && this.passOver(level, tag, box)) return null;
 
     let states = '', attrs = '';
-    if (box && !inline) {
+    if (!inline && !(traits & tagTrait.plain && !(facts.kinds & (attrKind.style | attrKind.hidden)) && !box)) {
       if (!level.faded && style.opacity === '0' && style.pointerEvents === 'none' && !leaf) {
         level.faded = true;
         level.sight = 0;
         states = ' transparent';
       }
-      if (!leaf) attrs = this.cropChildren(level, tag, style, box);
-      if (box.top === box.bottom && style.contentVisibility === 'hidden') return null;
+      if (!leaf) {
+        if (style.contentVisibility === 'hidden') return null;
+        attrs = this.cropChildren(level, tag, style, box);
+      }
     }
     if (level.visible) {
-      if (!this.record(level, parent, tag, style, box, states, attrs)) return level;
+      if (!this.record(level, parent, tag, style, box, inline, states, attrs)) return level;
     } else if (level.block) this.endRun();
     if (leaf) {
       if (element instanceof HTMLSelectElement && level.visible) this.addOptions(element, level);
       if (element instanceof HTMLImageElement && element.useMap) this.addAreas(element, level);
       return level;
     }
-    if (!inline && !level.block) this.run += ' ';
-    if (tag === 'slot' && element instanceof HTMLSlotElement && element.assignedNodes().length) level.slotted = element.assignedNodes().reverse();
-    else if (tag === 'details' && attr(element, 'open') === null) level.slotted = childrenOf(element).filter(child => child instanceof Element).reverse();
-    else level.next = firstChildOf(shadowOf(element) ?? element);
+    if (!inline && !level.block && this.run) this.run += ' ';
+    level.children = facts.children();
+    if (tag === 'details' && attr(element, 'open') === null) level.children = level.children.filter(child => child instanceof ElementFacts);
     return level;
+  }
+
+  /**
+   * Whether an element within a control holds nothing but the control's name and its looks.
+   * @param {ElementFacts} facts
+   * @param {number} depth
+   * @returns {boolean}
+   */
+  isTrimming(facts, depth) {
+    const plain = !(facts.kinds & ~(attrKind.classes | attrKind.style)) && facts.traits & tagTrait.trim && depth < 8;
+    if (!plain || clickListeners.has(facts.element) || facts.element === this.keep) return false;
+    for (const child of facts.children()) if (child instanceof ElementFacts && !this.isTrimming(child, depth + 1)) return false;
+    return true;
   }
 
   /**
@@ -199,11 +220,11 @@ class PageWalk {
    */
   passOver(level, tag, box) {
     const { element } = level;
-    if (this.aroundKept.has(element) || /^t(head|body|foot)$/.test(tag) || (box && spillsInto(element, box, level.clip))) return false;
-    if (!level.scanned) findStrays(element, this.view, this.strays);
+    if (this.aroundKept.has(element) || tag === 'tbody' || tag === 'thead' || tag === 'tfoot' || (box && spillsInto(element, box, level.clip))) return false;
+    if (!level.scanned) findStrays(level.facts, this.view, this.strays);
     level.scanned = true;
     if (this.strays.has(element)) return false;
-    const id = idOf(element); // so that what it holds is not taken for new
+    const id = level.facts.id(); // so that what it holds is not taken for new
     this.endRun();
     this.cut = true;
     this.out += `\n~${!level.visible ? '' : attr(element, 'role') ? roleOf(element) : tag === 'li' ? 'listitem' : tag === 'tr' ? 'row' : ''}`;
@@ -216,17 +237,18 @@ class PageWalk {
    * @param {WalkLevel} level
    * @param {string} tag
    * @param {CSSStyleDeclaration} style
-   * @param {Clip} box
+   * @param {Clip | null} box
    */
   cropChildren(level, tag, style, box) {
     const overflow = style.overflow;
     // The viewport takes the root's overflow, or else the body's.
-    if (overflow === 'visible' || tag === 'html' || (tag === 'body' && level.parent?.style?.overflow === 'visible')) {
-      if (level.sight === 0 && !level.faded && spillsInto(level.element, box, level.clip)) level.sight = -1;
+    if (overflow === 'visible' || tag === 'html' || (tag === 'body' && level.parent?.style.overflow === 'visible')) {
+      if (level.sight === 0 && !level.faded && box && spillsInto(level.element, box, level.clip)) level.sight = -1;
       else if (level.sight === 1 && !level.small) level.sight = -1;
       return '';
     }
     const [across, down = across] = overflow.split(' ');
+    box ??= plainBox(rectOf(level.element));
     level.clip = narrowClip(level.clip, box, across !== 'visible', down !== 'visible');
     const unseen = unseenOf(level.element, true, true, style);
     if (!unseen) return '';
@@ -245,21 +267,23 @@ class PageWalk {
    * @param {string} tag
    * @param {CSSStyleDeclaration} style
    * @param {Clip | null} box
+   * @param {boolean} inline
    * @param {string} states
    * @param {string} attrs
    */
-  record(level, parent, tag, style, box, states, attrs) {
-    let { element } = level;
+  record(level, parent, tag, style, box, inline, states, attrs) {
+    let { element, facts } = level;
     let flags = level.sight !== 0 ? recordFlag.onScreen : 0;
-    const labelled = element instanceof HTMLLabelElement ? element.control : null;
+    const labelled = tag === 'label' && element instanceof HTMLLabelElement ? element.control : null;
     if (labelled && standsInFor(element, labelled)) {
       element = labelled;
+      facts = new ElementFacts(labelled, null);
       tag = 'input';
-    } else if (element instanceof HTMLInputElement && labelsOf(element).some(label => standsInFor(label, element))) {
+    } else if (tag === 'input' && labelsOf(element).some(label => standsInFor(label, element))) {
       return false;
     }
-    const kinds = attrKindsOf(element);
-    let role = (tag === 'div' || tag === 'span') && !(kinds & attrKind.role) ? 'generic' : roleOf(element);
+    const { kinds } = facts;
+    let role = facts.role();
     if ((tag === 'object' || tag === 'embed') && frameIds.has(element)) role = 'iframe';
 
     let control = controlRoles.has(role);
@@ -274,7 +298,7 @@ class PageWalk {
       const own = level.pointer && (!parent.pointer || declaresPointer(element));
       const invites = invitesClicks(element, role, attrs ? 0 : kinds, own);
       // A listener on a whole section of the page is there for the things in it.
-      const section = invites && !own && box !== null && box.bottom - box.top > maxItemHeight && holdsControls(element);
+      const section = invites && !own && !inline && rectOf(element).height > maxItemHeight && holdsControls(element);
       control = (invites && !section) || (parent.delegates && level.block && tag !== 'p' && isRepeated(element));
       level.delegates = (invites && !level.pointer && clickListeners.has(element)) || (parent.delegates && !control && /^([ou]l|table|tbody)$/.test(tag));
     }
@@ -292,23 +316,24 @@ class PageWalk {
       if (!muted) role = control ? 'clickable' : attrs ? 'scrollable' : role === 'paragraph' ? role : 'generic';
       control ||= dragged;
     }
-    if (muted && !level.block && !labelled && !(box && style.display !== 'inline' && firstElementOf(element))) return true;
+    if (muted && !level.block && !labelled && (inline || !firstElementOf(element))) return true;
 
     // A wrapper on a line of text is written only if it may be one of a row of cards.
-    const repeated = (muted || role === 'generic') && !level.inControl && !/^(p|d[dt])$/.test(tag) && firstElementOf(element) !== null && isRepeated(element);
+    const repeated = (muted || role === 'generic') && !level.inControl && tag !== 'p' && tag !== 'dd' && tag !== 'dt' && firstElementOf(element) !== null && isRepeated(element);
     if (muted && !level.block && !labelled && !repeated) return true;
     if (repeated) flags |= recordFlag.repeated;
     this.endRun();
     level.recorded = true;
     if (muted) {
       if (repeated && kinds & attrKind.classes) states = classStatesOf(attr(element, 'class') ?? '').join(' ');
-      this.out += `\n<${flags}\t${idOf(element)}\t\t\t${states}`;
+      this.out += `\n<${flags}\t${facts.id()}\t\t\t${states}`;
       if (labelled && hasVisibleBox(labelled) && Math.abs(rectOf(labelled).top - rectOf(element).top) < 100) this.out += `\nL${recordField(nameOf(labelled, roleOf(labelled)))}`;
       return true;
     }
 
     const isItem = itemRoles.has(role) || role === 'listitem' || role === 'list';
     const name = !isItem || kinds & attrKind.naming ? nameOf(element, isItem ? 'generic' : role) : '';
+    level.quoted = name !== '' && !isItem && (role === 'heading' || controlRoles.has(role)) && namedFromContent(element, role);
     attrs = recordAttrs(element, tag, role, name) + attrs;
     if (control) flags |= recordFlag.control;
     if (control && !name && (controlRoles.has(role) && role !== 'clickable' || !showsWords(element))) attrs += recordAttr('hint', hintOf(element));
@@ -317,7 +342,7 @@ class PageWalk {
     const editable = role === 'textbox' || role === 'searchbox' || (role === 'combobox' && isEditingHost(element));
     if (editable) flags |= recordFlag.editable;
     this.budget--;
-    this.out += `\n<${flags}\t${idOf(element)}\t${role}\t${recordField(name)}\t${statesOf(element, role, kinds, this.focused)}${states}${attrs}`;
+    this.out += `\n<${flags}\t${facts.id()}\t${role}\t${recordField(name)}\t${statesOf(element, role, kinds, this.focused)}${states}${attrs}`;
     return role !== 'iframe' && !(editable && isSecret(element));
   }
 
@@ -357,17 +382,14 @@ class PageWalk {
   }
 
   /**
-   * @param {Text} node
+   * @param {TextFacts} facts
    * @param {WalkLevel} level
    */
-  addText(node, level) {
-    if (!level.visible || !level.style) return;
-    let text = node.data;
-    const blank = !/\S/.test(text);
+  addText({ node, text, blank, unbroken }, level) {
     if (blank && !this.run) return;
-    if (text.includes('\n')) {
+    if (unbroken !== null) {
       if ((level.keepsLines ??= level.style.whiteSpaceCollapse !== 'collapse')) this.runKeepsLines = true;
-      else text = blank ? ' ' : text.replaceAll('\n', ' ');
+      else text = unbroken;
     }
     if (blank) return void (this.run += text);
     if ((level.secret ??= showsSecretText(level.element, level.style))) return this.addPiece(node, 0, text.length, ` ${secretMask} `, level);
@@ -421,9 +443,11 @@ class PageWalk {
 }
 
 api.walk = (/** @type {WalkOptions} */ options) => {
-  const walk = new PageWalk(options), root = document.documentElement;
+  const root = document.documentElement && mirrorOf(document.documentElement);
+  if (options.unless === mirrorVersion) return '';
+  const walk = new PageWalk(options);
   if (root) walk.walk(root);
   const scroller = document.scrollingElement;
-  const unseen = scroller ? unseenOf(scroller, true, true, getComputedStyle(document.body ?? scroller)) : '';
-  return `${lastId}\t${Number(walk.cut)}\t${unseen}\t${recordField(scrub(location.href))}\t${recordField(scrub(document.title))}${walk.out}`.toWellFormed();
+  const unseen = scroller ? unseenOf(scroller, true, true, styleOf(document.body ?? scroller)) : '';
+  return `${mirrorVersion}\t${lastId}\t${Number(walk.cut)}\t${unseen}\t${recordField(scrub(location.href))}\t${recordField(scrub(document.title))}${walk.out}`.toWellFormed();
 };
