@@ -183,7 +183,11 @@ func Select(ctx context.Context, p *cdp.Page, q Query) ([]dom.Element, error) {
 func SelectOne(ctx context.Context, p *cdp.Page, q Query) (dom.Element, error) {
 	ctx, cancel := patient(ctx)
 	defer cancel()
-	got, err := hitsOf(ctx, p, q, queryPlace{})
+	// One clear match spares the search for closed shadow roots that are newer than the last read.
+	got, err := hitsOf(dom.AsSurveyed(ctx), p, q, queryPlace{})
+	if err == nil && (len(got.Items) != 1 || got.Items[0].Hidden || !got.Items[0].Whole || q.Index != nil) {
+		got, err = hitsOf(ctx, p, q, queryPlace{})
+	}
 	if err != nil {
 		return dom.Element{}, err
 	}

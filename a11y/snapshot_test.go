@@ -213,3 +213,8 @@ func TestKnownSecretsAreScrubbedBeforeTheyAreQuotedOrCut(t *testing.T) {
 		t.Errorf("%d masks in:\n%s", got, text)
 	}
 }
+
+func TestADraggableOfAnyRoleHasARef(t *testing.T) {
+	p := chrometest.Page(t, `<ul><li draggable=true>First<li draggable=true>Second</ul>`)
+	wantText(t, take(t, p, nil).Nodes[0].Children[0].String(), `listitem "First" [ref] (draggable)`)
+}

@@ -90,8 +90,7 @@ func (t *Tab) newTurn(ctx context.Context, step *Step) *turn {
 func (u *turn) begin(ctx context.Context, a action) (err error) {
 	t := u.tab
 	if !isUnsettled(ctx) {
-		seen, _ := baselineOf(ctx).get(t)
-		if u.before, err = a11y.Recapture(ctx, t.page, seen); err != nil {
+		if u.before, err = a11y.Recapture(ctx, t.page, t.captured); err != nil {
 			return err
 		}
 	}
@@ -225,7 +224,7 @@ func (u *turn) report(ctx context.Context) (err error) {
 		return err
 	}
 	traces := u.watch.Traces()
-	if err := t.compare(ctx, o, u.before, u.showPage || !o.stayed()); err != nil {
+	if t.captured, err = t.compare(ctx, o, u.before, u.showPage || !o.stayed()); err != nil {
 		return err
 	}
 	o.addTraces(traces(ctx))

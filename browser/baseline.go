@@ -57,7 +57,8 @@ func (bl *Baseline) set(t *Tab, seen *a11y.Snapshot) {
 
 // compare puts into an outcome how the page differs from before, or from the
 // baseline. With fresh, or with nothing to compare to, it reads the viewport.
-func (t *Tab) compare(ctx context.Context, o *Outcome, before *a11y.Snapshot, fresh bool) (err error) {
+// It returns the capture that it made, if any.
+func (t *Tab) compare(ctx context.Context, o *Outcome, before *a11y.Snapshot, fresh bool) (after *a11y.Snapshot, err error) {
 	baseline := baselineOf(ctx)
 	seen, held := baseline.get(t)
 	if seen == nil {
@@ -66,25 +67,25 @@ func (t *Tab) compare(ctx context.Context, o *Outcome, before *a11y.Snapshot, fr
 	switch {
 	case held && fresh:
 		baseline.set(t, unread)
-		return nil
+		return nil, nil
 	case held:
 		baseline.set(t, seen)
-		return nil
+		return nil, nil
 	case fresh || seen == nil || seen == unread:
 		baseline.set(t, nil)
 		o.Page, err = a11y.Take(ctx, t.page, nil)
-		return err
+		return nil, err
 	}
-	after, err := a11y.Capture(ctx, t.page)
+	after, err = a11y.Capture(ctx, t.page)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	baseline.set(t, after)
 	o.Changes = a11y.Diff(seen, after)
 	if before != nil && seen != before && !o.Changes.Empty() && a11y.Diff(before, after).Empty() {
 		o.Earlier = true
 	}
-	return nil
+	return after, nil
 }
 
 // unread stands for a page that the reader has not seen at all.
@@ -95,7 +96,7 @@ var unread = &a11y.Snapshot{}
 func (t *Tab) Changes(ctx context.Context) (*Outcome, error) {
 	return do(ctx, t, call{name: "changes", readOnly: true}, func(ctx context.Context, _ *Step) (*Outcome, error) {
 		o := &Outcome{}
-		if err := t.compare(ctx, o, nil, false); err != nil {
+		if _, err := t.compare(ctx, o, nil, false); err != nil {
 			return nil, err
 		}
 		t.deliverNews(ctx, o)

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"sync/atomic"
+	"time"
 
 	"github.com/chromedp/cdproto/runtime"
 
@@ -29,7 +30,11 @@ var anonymousFunction = regexp.MustCompile(`^\s*(async\s+)?function\s*\(`)
 // The value is not redacted: a script can read secret fields.
 func (t *Tab) Evaluate(ctx context.Context, script string, result any, args ...any) error {
 	_, err := do(ctx, t, call{name: "evaluate"}, func(ctx context.Context, step *Step) (cdp.None, error) {
-		defer t.page.Wake()()
+		// Most scripts are over before a background tab's slow frames could matter.
+		const brief = 20 * time.Millisecond
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer time.AfterFunc(brief, func() { context.AfterFunc(ctx, t.page.Wake()) }).Stop()
 		step.Detail = t.browser.secrets.String(script)
 		if err := (&turn{tab: t, step: step}).confirm(ctx, t.page.Main().URL); err != nil {
 			return cdp.None{}, err

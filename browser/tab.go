@@ -6,6 +6,7 @@ import (
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/axdrive/axdrive/a11y"
 	"github.com/axdrive/axdrive/cdp"
 	"github.com/axdrive/axdrive/waiting"
 )
@@ -27,6 +28,8 @@ type Tab struct {
 	requests      requestLog
 	witness       witness
 	downloads     downloads
+	// captured is the page after the latest action. Only the call whose turn it is may use it.
+	captured *a11y.Snapshot
 	// lastAction is when the latest action began.
 	lastAction stamp
 }

@@ -52,7 +52,7 @@ func (t *Tab) Wait(ctx context.Context, condition Condition) (*Outcome, error) {
 			default:
 				reading = (&Baseline{}).With(reading) // the baseline is with the action that is under way
 			}
-			err = t.compare(reading, o, before, false)
+			_, err = t.compare(reading, o, before, false)
 		}
 		if err != nil {
 			return nil, err

@@ -64,7 +64,7 @@ var goAPI = driver{name: "Go API", open: func(ctx context.Context, chrome, url s
 			defer other.Close()
 			return failure(other.Tabs(ctx))
 		}},
-		{"attach", nil, func() error {
+		{"attach", js(beforeRead), func() error {
 			other, err := browser.Connect(ctx, chrome, nil)
 			if err != nil {
 				return err

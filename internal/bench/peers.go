@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"strings"
 
 	"github.com/chromedp/cdproto/accessibility"
@@ -34,7 +35,7 @@ var viaChromedp = driver{name: "chromedp", open: func(ctx context.Context, chrom
 	}
 	closeOpened := func() {}
 	return []job{
-		{"attach", nil, func() error {
+		{"attach", js(beforeRead), func() error {
 			other, disconnect := remote.NewAllocator(ctx, chrome)
 			defer disconnect()
 			again, detach := chromedp.NewContext(other, chromedp.WithTargetID(chromedp.FromContext(tab).Target.TargetID), chromedp.WithDetachOnCancel())
@@ -62,7 +63,8 @@ var viaChromedp = driver{name: "chromedp", open: func(ctx context.Context, chrom
 
 func connectRod(ctx context.Context, chrome string) (*rod.Browser, func(), error) {
 	socket := &rodcdp.WebSocket{}
-	if err := socket.Connect(ctx, chrome, nil); err != nil {
+	// Its default key is not one that the proxy, unlike Chrome, accepts.
+	if err := socket.Connect(ctx, chrome, http.Header{"Sec-WebSocket-Key": {"AAAAAAAAAAAAAAAAAAAAAA=="}}); err != nil {
 		return nil, nil, err
 	}
 	b := rod.New().Context(ctx).NoDefaultDevice().Client(rodcdp.New().Start(socket))
@@ -117,7 +119,7 @@ var viaRod = driver{name: "go-rod", open: func(ctx context.Context, chrome, url 
 			defer disconnect()
 			return failure(proto.TargetGetTargets{}.Call(other))
 		}},
-		{"attach", nil, func() error {
+		{"attach", js(beforeRead), func() error {
 			other, disconnect, err := connectRod(ctx, chrome)
 			if err != nil {
 				return err

@@ -40,6 +40,13 @@ func (d *Doc) Survey(ctx context.Context) error {
 	return err
 }
 
+type surveyedKey struct{}
+
+// AsSurveyed returns a context in which the last survey is good enough, if there was one.
+func AsSurveyed(ctx context.Context) context.Context {
+	return context.WithValue(ctx, surveyedKey{}, true)
+}
+
 // SurveyAround is Survey for a reader in a hurry. It calls send, which must not
 // wait, at the best moment to send a read, so that both share a round trip. If
 // it returns true, the read may have missed something and must be repeated.
@@ -56,7 +63,9 @@ func (d *Doc) SurveyAround(ctx context.Context, send func()) (again bool, err er
 	warm, learned := s.done > 0, s.learned
 	s.mu.Unlock()
 	if warm {
-		send()
+		if send(); ctx.Value(surveyedKey{}) != nil {
+			return false, nil
+		}
 	}
 
 	asked := s.begun.Load()

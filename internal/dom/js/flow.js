@@ -82,14 +82,15 @@ function flowOf(root, { values, searching, omit, limit = maxContentLength }) {
     } else if (child instanceof Element) {
       enter(child);
     } else if (child instanceof Text && top.visible) {
-      if (says(child.data) && showsSecretText(top.element, top.style)) {
+      const { data } = child;
+      if (says(data) && showsSecretText(top.element, top.style)) {
         if (flow.text.length !== maskEnd) maskEnd = (flow.text += secretMask).length;
         continue;
       }
       flow.nodes.push(child);
       flow.starts.push(flow.text.length);
-      const keeps = top.style.whiteSpaceCollapse !== 'collapse';
-      flow.text += child.data.replace(keeps ? /[\0\t\n\f\r ]/g : /[\0\t\n\f\r]/g, space => (keeps ? keptSpaces[space] : ' ')); // oxlint-disable-line no-control-regex
+      const keeps = /\s/.test(data) && top.style.whiteSpaceCollapse !== 'collapse';
+      flow.text += keeps ? data.replace(/[\0\t\n\f\r ]/g, space => keptSpaces[space]) : data.replace(/[\0\t\n\f\r]/g, ' '); // oxlint-disable-line no-control-regex
     }
   }
   return flow;

@@ -313,7 +313,8 @@ api.select = (/** @type {Query} */ query, /** @type {QueryPlace} */ place) => {
   /** @type {(element: Element | null) => boolean} */
   const inScopes = element => !scopes || closest(element, at => scopes.has(at)) !== null;
   const tests = matcher.tests(query);
-  const all = elementsInOrder();
+  const flat = query.selector && treeRoots().length === 1 && !['iframe', 'frame', 'object', 'embed'].some(tag => selectIn(document, tag).length);
+  const all = flat ? matcher.select(query.selector ?? '') : elementsInOrder();
 
   /** @type {Map<Element, Fit>} */
   const matches = new Map();

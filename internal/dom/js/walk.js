@@ -308,14 +308,14 @@ class PageWalk {
     }
     if (kinds & attrKind.inert) states += ' inert';
     if (level.block && takesDrops(element)) states += ' droppable';
+    const dragged = (kinds & attrKind.draggable) !== 0 && attr(element, 'draggable') === 'true';
     let muted = mutedRoles.has(role);
     if (muted) {
-      const dragged = (kinds & attrKind.draggable) !== 0 && attr(element, 'draggable') === 'true';
       const named = (kinds & attrKind.naming) !== 0 && !level.inControl && hasAriaName(element);
       muted = !(control || dragged || named || attrs || states || flags & recordFlag.kept);
       if (!muted) role = control ? 'clickable' : attrs ? 'scrollable' : role === 'paragraph' ? role : 'generic';
-      control ||= dragged;
     }
+    control ||= dragged;
     if (muted && !level.block && !labelled && (inline || !firstElementOf(element))) return true;
 
     // A wrapper on a line of text is written only if it may be one of a row of cards.
