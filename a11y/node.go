@@ -23,6 +23,7 @@ type Node struct {
 	// Interactive is set on what can be clicked, dragged or typed into.
 	Interactive bool `json:"interactive,omitempty"`
 	// OffScreen is set if the node's own box cannot be seen without scrolling.
+	// A read with the filter All does not measure that.
 	OffScreen bool    `json:"offScreen,omitempty"`
 	Children  []*Node `json:"children,omitempty"`
 

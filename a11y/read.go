@@ -27,6 +27,8 @@ var errNoAnswer = errors.New("the page is not responding; wait and try again, or
 type request struct {
 	budget int
 	keep   dom.Element
+	// blind is set if it does not matter what is on screen.
+	blind bool
 	// last, if set, is returned in place of a new read if the page has not changed.
 	last *Snapshot
 }
@@ -114,12 +116,29 @@ func (r *reading) document(ctx context.Context, d *dom.Doc, clip []int, outermos
 		Keep   int   `json:"keep"`
 		Clip   []int `json:"clip,omitempty"`
 		Unless int   `json:"unless"`
-	}{Budget: r.budget, Keep: r.kept[d], Clip: clip}
+		Blind  bool  `json:"blind"`
+	}{Budget: r.budget, Keep: r.kept[d], Clip: clip, Blind: r.blind}
 	if r.last != nil && d == r.main {
 		options.Unless = r.last.read.version
 	}
-	var walk dom.Pending
-	send := func() { walk = d.Send("walk", options) }
+	// The walk is parsed while the page is still busy with the survey.
+	type parsed struct {
+		doc *document
+		err error
+	}
+	var walked chan parsed
+	send := func() {
+		walk, done := d.Send("walk", options), make(chan parsed, 1)
+		walked = done
+		go func() {
+			var records string
+			if err := walk.Wait(ctx, &records); err != nil || records == "" {
+				done <- parsed{nil, err}
+				return
+			}
+			done <- parsed{parse(records, d, dom.Secrets(r.page)), nil}
+		}()
+	}
 	if !outermost {
 		send()
 	} else if again, err := d.SurveyAround(ctx, send); err != nil {
@@ -128,11 +147,11 @@ func (r *reading) document(ctx context.Context, d *dom.Doc, clip []int, outermos
 		options.Unless = 0
 		send()
 	}
-	var records string
-	if err := walk.Wait(ctx, &records); err != nil || records == "" {
-		return nil, err
+	got := <-walked
+	doc := got.doc
+	if doc == nil {
+		return nil, got.err
 	}
-	doc := parse(records, d, dom.Secrets(r.page))
 	r.mu.Lock()
 	r.lastIDs[d], r.passed[d], r.cut = doc.lastID, doc.passed, r.cut || doc.cut
 	r.mu.Unlock()

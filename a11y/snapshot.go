@@ -83,7 +83,7 @@ func Take(ctx context.Context, p *cdp.Page, opts *Options) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	want := request{budget: captureBudget + 2*o.Offset}
+	want := request{budget: captureBudget + 2*o.Offset, blind: o.Filter == All}
 	if o.Ref != "" {
 		if want.keep, err = elementOf(p, o.Ref); err != nil {
 			return nil, err

@@ -36,6 +36,8 @@ type camera struct {
 	turn chan struct{}
 	last <-chan struct{} // closed once Chrome has finished the latest capture
 	doc  uint64          // the document of that capture
+	// plain is set if that capture was of the screen as it is, with nothing to paint.
+	plain bool
 }
 
 // Capture takes a picture of the page, also in a background tab. It returns one
@@ -121,7 +123,12 @@ func (s *shoot) take(ctx context.Context, frame func(view) (framing, error)) (_ 
 		}
 	}()
 	for attempt := 1; ; attempt++ {
-		before, err := s.surveyor.page(ctx, s.doc, true)
+		var early *exposure
+		before, err := s.surveyor.page(ctx, s.doc, true, func() {
+			if s.expectsPlain() {
+				early = s.release(nil, s.opts.Format)
+			}
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -132,15 +139,19 @@ func (s *shoot) take(ctx context.Context, frame func(view) (framing, error)) (_ 
 		outside := func(box Rect) bool { return isEmpty(overlap(box, f.area)) }
 		marks := slices.DeleteFunc(before.marks, func(m markBox) bool { return outside(m.box) })
 		format := s.opts.Format
-		if len(marks) > 0 || slices.ContainsFunc(before.secrets, func(box Rect) bool { return !outside(box) }) {
+		paints := len(marks) > 0 || slices.ContainsFunc(before.secrets, func(box Rect) bool { return !outside(box) })
+		if paints {
 			format = PNG // it will be encoded again, and JPEG would smear a secret past its box
 		}
 		panes := s.doc.Send("panesInSight")
-		data, err := s.expose(ctx, f.clip, format)
+		if s.camera.plain = f.clip == nil && !paints; !s.camera.plain {
+			early = nil
+		}
+		data, err := s.expose(ctx, early, f.clip, format)
 		if err != nil {
 			return nil, err
 		}
-		after, err := s.surveyor.page(ctx, s.doc, false)
+		after, err := s.surveyor.page(ctx, s.doc, false, func() {})
 		if err != nil {
 			return nil, err
 		}
@@ -156,9 +167,36 @@ func (s *shoot) take(ctx context.Context, frame func(view) (framing, error)) (_ 
 	}
 }
 
-// expose has Chrome draw a new frame and encode it.
-func (s *shoot) expose(ctx context.Context, clip *page.Viewport, format Format) ([]byte, error) {
-	if last := s.camera.last; last != nil && s.camera.doc == s.doc.Frame.Document {
+// exposure is a picture that Chrome has been asked for.
+type exposure = cdp.Reply[page.CaptureScreenshotResult]
+
+// expectsPlain reports whether the picture may be asked for right behind the
+// survey, which often saves a frame. The page takes the two in order, but its
+// frames and the search for known secrets would come too late.
+func (s *shoot) expectsPlain() bool {
+	select {
+	case <-s.camera.last:
+	default:
+		return false
+	}
+	p, o := s.doc.Page, s.opts
+	whole := o.Region == nil && o.Element.Doc == nil && !o.FullPage && len(o.Marks) == 0
+	return whole && s.camera.plain && len(p.Frames()) == 1 && len(dom.Secrets(p).Literals()) == 0
+}
+
+func (s *shoot) release(clip *page.Viewport, format Format) *exposure {
+	params := page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormat(format), Clip: clip, OptimizeForSpeed: new(true)}
+	if format == JPEG {
+		params.Quality = new(int64(s.opts.Quality))
+	}
+	reply := cdp.Send(s.doc.Page.Session, page.CaptureScreenshot, params)
+	s.camera.last, s.camera.doc = reply.Done(), s.doc.Frame.Document
+	return &reply
+}
+
+// expose has Chrome draw a new frame and encode it, unless reply has asked for that already.
+func (s *shoot) expose(ctx context.Context, reply *exposure, clip *page.Viewport, format Format) ([]byte, error) {
+	if last := s.camera.last; reply == nil && last != nil && s.camera.doc == s.doc.Frame.Document {
 		select {
 		case <-last:
 		case <-time.After(framePatience): // a capture that was abandoned may never end
@@ -178,12 +216,9 @@ func (s *shoot) expose(ctx context.Context, clip *page.Viewport, format Format) 
 	if !s.doc.Current() {
 		return nil, dom.ErrDocumentGone
 	}
-	params := page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormat(format), Clip: clip, OptimizeForSpeed: new(true)}
-	if format == JPEG {
-		params.Quality = new(int64(s.opts.Quality))
+	if reply == nil {
+		reply = s.release(clip, format)
 	}
-	reply := cdp.Send(s.doc.Page.Session, page.CaptureScreenshot, params)
-	s.camera.last, s.camera.doc = reply.Done(), s.doc.Frame.Document
 	if !s.opts.ShowSecrets {
 		// The search for closed shadow roots costs least while Chrome draws. A secret
 		// that it finds is new to the second survey, which has the picture taken again.

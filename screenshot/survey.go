@@ -44,9 +44,10 @@ type surveyor struct {
 	silent sync.Map // of frame ids: they are not waited for twice
 }
 
-func (s *surveyor) page(ctx context.Context, d *dom.Doc, before bool) (survey, error) {
+// page surveys a main document and its frames. sent runs once the first question is on its way.
+func (s *surveyor) page(ctx context.Context, d *dom.Doc, before bool, sent func()) (survey, error) {
 	awaitView := askView(d)
-	found, err := s.document(ctx, d, before)
+	found, err := s.document(ctx, d, before, sent)
 	if err != nil {
 		return found, err
 	}
@@ -70,7 +71,7 @@ func (s *survey) transform(move func(Rect) Rect) {
 
 // document surveys d and the frames that can be seen in it, in the coordinates of
 // the main frame's layout viewport.
-func (s *surveyor) document(ctx context.Context, d *dom.Doc, before bool) (survey, error) {
+func (s *surveyor) document(ctx context.Context, d *dom.Doc, before bool, sent func()) (survey, error) {
 	children := childFrames(ctx, d)
 	ask := struct {
 		Before   bool     `json:"before"`
@@ -92,6 +93,7 @@ func (s *surveyor) document(ctx context.Context, d *dom.Doc, before bool) (surve
 
 	// Known secrets are seldom shown, so the survey goes out without waiting to hear.
 	pending := d.Send("captureSurvey", ask)
+	sent()
 	var err error
 	if ask.Mask {
 		if ask.Literals, err = d.ShownSecrets(ctx); err != nil {
@@ -196,7 +198,7 @@ func (s *surveyor) ask(ctx context.Context, parent *dom.Doc, frame cdp.Frame, be
 		err = errors.Join(d.Survey(ctx), drawn.Wait(ctx, nil))
 	}
 	if err == nil {
-		found, err = s.document(ctx, d, before)
+		found, err = s.document(ctx, d, before, func() {})
 	}
 	if err != nil {
 		if ctx.Err() != nil {

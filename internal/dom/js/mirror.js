@@ -12,6 +12,7 @@ class TextFacts {
     this.blank = !/\S/.test(this.text);
     /** The text as it reads where white space collapses, if it has line ends. */
     this.unbroken = !this.text.includes('\n') ? null : this.blank ? ' ' : this.text.replaceAll('\n', ' ');
+    this.squeezed = /** @type {string | null} */ (null);
   }
 }
 

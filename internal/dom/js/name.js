@@ -272,3 +272,14 @@ function childName(child, naming) {
   const text = invisible ? contentName(child, tagOf(child), style, naming) : partName(child, style, naming);
   return display === 'inline' || display === 'contents' ? text : ` ${text} `;
 }
+
+/**
+ * The name of a link or heading that is one text and nothing more, as most are. For any other it is ''.
+ * @param {ElementFacts} facts
+ */
+function plainNameOf(facts) {
+  const { element, style } = facts, children = facts.children(), [only] = children;
+  if (facts.kinds & (attrKind.naming | attrKind.role) || children.length !== 1 || !(only instanceof TextFacts) || only.blank) return '';
+  if (showsSecretText(element, style) || mayGenerateText(element)) return '';
+  return scrub(transformText((only.squeezed ??= squeeze(only.text)), style.textTransform));
+}

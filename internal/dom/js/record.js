@@ -141,10 +141,11 @@ const scrollLeftOf = getter(Element.prototype, 'scrollLeft');
  * @param {boolean} ownPointer whether it has a pointer cursor that it did not inherit
  */
 function invitesClicks(element, role, kinds, ownPointer) {
+  if (!ownPointer && !(kinds & attrKind.tabindex) && !clickListeners.has(element)) return false;
   if (element instanceof HTMLBodyElement || element instanceof HTMLHtmlElement) return false;
   if (ownPointer || clickListeners.has(element)) return true;
   // Panes, dialogs and code blocks take the focus only so that keys can scroll them.
-  return (kinds & attrKind.tabindex) !== 0 && Number(attr(element, 'tabindex')) >= 0 && (mutedRoles.has(role) || itemRoles.has(role) || role === 'listitem') && tagOf(element) !== 'pre';
+  return Number(attr(element, 'tabindex')) >= 0 && (mutedRoles.has(role) || itemRoles.has(role) || role === 'listitem') && tagOf(element) !== 'pre';
 }
 
 // Answers one record for each id, or an empty line for an element that has gone.

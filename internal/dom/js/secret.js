@@ -75,14 +75,17 @@ const holdsTypedValue = element =>
 const isChosenSecret = element => secretSelector !== '' && closest(element, at => is(at, secretSelector)) !== null;
 
 /** @type {(style: CSSStyleDeclaration) => boolean} */
-const masksText = style => !/^(none)?$/.test(style.getPropertyValue('-webkit-text-security'));
+const masksText = style => {
+  const security = /** @type {any} */ (style).webkitTextSecurity;
+  return security !== 'none' && security !== '';
+};
 
 /**
  * Whether the text nodes of an element are secret: masked by CSS, or chosen by the caller.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style its computed style
  */
-const showsSecretText = (element, style) => masksText(style) || isChosenSecret(element) || secretEditors().some(editor => editor.contains(element));
+const showsSecretText = (element, style) => masksText(style) || isChosenSecret(element) || (secretEditors().length > 0 && secretEditors().some(editor => editor.contains(element)));
 
 const secretEditors = perEpoch(() => secretFields().filter(field => holdsTypedValue(field) && !(field instanceof HTMLInputElement)));
 

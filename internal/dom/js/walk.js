@@ -8,6 +8,7 @@
 /**
  * @typedef {object} WalkOptions
  * @property {number} budget how many records to write before leaving out what is off screen
+ * @property {boolean} blind nobody asks what is on screen, so nothing is measured while the budget lasts
  * @property {number} unless the version at which to answer '' instead
  * @property {number} keep the id of an element to print whatever it is, with a budget of its own
  * @property {number[] | null} clip the part of the viewport that shows, as left, top, right and bottom
@@ -69,7 +70,8 @@ class WalkLevel {
 
 class PageWalk {
   /** @param {WalkOptions} options */
-  constructor({ budget, keep, clip }) {
+  constructor({ budget, keep, clip, blind }) {
+    this.blind = blind;
     /** @type {Clip} */
     this.view = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
     if (clip) this.view = narrowClip(this.view, { left: clip[0], top: clip[1], right: clip[2], bottom: clip[3] }, true, true);
@@ -139,7 +141,7 @@ class PageWalk {
     if (boxless || (parent.sight >= 0 && (inline || (parent.sight === 0 || parent.small) && !leaf && keepsToFlow(facts, parent.small)))) {
       level.sight = parent.sight;
       level.small = parent.small;
-    } else {
+    } else if (!this.blind || this.budget <= 0) {
       box = this.place(level, parent, style, inline);
     }
     const mayPass = level.sight === 0 && !level.small && this.budget <= 0 && !boxless && (!inline || tag === 'a');
@@ -332,8 +334,9 @@ class PageWalk {
     }
 
     const isItem = itemRoles.has(role) || role === 'listitem' || role === 'list';
-    const name = !isItem || kinds & attrKind.naming ? nameOf(element, isItem ? 'generic' : role) : '';
-    level.quoted = name !== '' && !isItem && (role === 'heading' || controlRoles.has(role)) && namedFromContent(element, role);
+    const plainName = role === 'link' || role === 'heading' ? plainNameOf(facts) : '';
+    const name = plainName || (!isItem || kinds & attrKind.naming ? nameOf(element, isItem ? 'generic' : role) : '');
+    level.quoted = plainName !== '' || (name !== '' && !isItem && (role === 'heading' || controlRoles.has(role)) && namedFromContent(element, role));
     attrs = recordAttrs(element, tag, role, name) + attrs;
     if (control) flags |= recordFlag.control;
     if (control && !name && (controlRoles.has(role) && role !== 'clickable' || !showsWords(element))) attrs += recordAttr('hint', hintOf(element));
@@ -414,7 +417,8 @@ class PageWalk {
    * @param {WalkLevel} level
    */
   addPiece(node, from, to, text, level) {
-    if (!this.runShows && level.sight < 0) {
+    if (this.blind && this.budget > 0) this.runShows = !level.faded;
+    else if (!this.runShows && level.sight < 0) {
       this.range.selectNodeContents(node); // moving one end alone would search the node's siblings for the other
       this.range.setStart(node, from);
       this.range.setEnd(node, to);
