@@ -2,8 +2,10 @@ version: "2"
 linters:
   enable: [bodyclose, errorlint, misspell, modernize, nolintlint, revive, unconvert, usestdlibvars, wastedassign]
   settings:
+    staticcheck:
+      checks: [all, -S1016] # protocol structs only happen to look alike
     misspell:
-      ignore-rules: [cancelled]
+      ignore-rules: [cancelled, controll] # the second is xdotool's Control_L
     revive:
       rules:
         - name: exported

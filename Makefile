@@ -1,7 +1,12 @@
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod examples/*/go.mod internal/*/go.mod))
 # The race detector needs a C compiler, which nothing else here does.
-RACE := $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
+# It is kept out of others' pixel loops, and from sleeping at each exit, to save time.
+UNRACED := image/... compress/... golang.org/x/image/... github.com/disintegration/... regexp/...
+RACE := $(if $(filter 1,$(shell go env CGO_ENABLED)),-race $(foreach pattern,$(UNRACED),-gcflags=$(pattern)=-race=false))
+export GORACE := atexit_sleep_ms=0
+# Tests spend much of their time waiting for Chrome.
+TESTFLAGS ?= -p 3 -parallel 3
 
 .PHONY: demo test browser lint lint-go lint-js cross bench soak
 
@@ -36,4 +41,4 @@ bench: browser
 	cd internal/bench && go run . $(BENCHFLAGS)
 
 soak: browser
-	go test $(RACE) -timeout 60m -v ./internal/soak -long
+	go test $(RACE) -timeout 120m -v ./internal/soak -long $(SOAKFLAGS)

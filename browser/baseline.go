@@ -24,7 +24,7 @@ func (bl *Baseline) With(ctx context.Context) context.Context {
 	return context.WithValue(ctx, baselineKey{}, bl)
 }
 
-// Hold, while on, leaves the changes out of outcomes, so that a series of
+// Hold leaves the changes out of outcomes while it is on, so that a series of
 // actions can report them once, with Tab.Changes.
 func (bl *Baseline) Hold(on bool) {
 	bl.mu.Lock()

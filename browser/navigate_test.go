@@ -23,7 +23,7 @@ func answer(status int, body string, headers ...string) func(http.ResponseWriter
 			w.Header().Set(headers[i], headers[i+1])
 		}
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	}
 }
 
@@ -108,7 +108,7 @@ func TestACrashIsNamedAndAReloadMendsIt(t *testing.T) {
 		s.ok(mend()).says("Go")
 		s.click("Go").says("Alive")
 	}
-	must(t, s.Tab.Close(s.ctx))
+	must(t, s.Close(s.ctx))
 	s.fails(s.Press(s.ctx, "a", nil)).is(browser.ErrTabClosed)
 }
 

@@ -15,7 +15,7 @@ import (
 
 // Wrap returns the tab of a chromedp context, which must have run an action, as
 // a Page. The Page has sessions of its own inside chromedp's connection, so
-// neither disturbs the other. It ends with chromedp's browser, or when its Conn
+// neither disturbs the other. It ends with chromedp's tab, or when its Conn
 // is closed, which leaves the tab open.
 func Wrap(ctx context.Context, opts *Options) (*Page, error) {
 	c := chromedp.FromContext(ctx)
@@ -24,15 +24,15 @@ func Wrap(ctx context.Context, opts *Options) (*Page, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
-	t := &tunnel{browser: c.Browser}
+	t := &tunnel{tab: c.Target}
 	// Only a session that is not flat has all its messages, and its children's, come as one kind of event.
 	var attached target.AttachToTargetResult
-	if err := c.Browser.Call(ctx, target.AttachToTarget.Method, target.AttachToTargetParams{TargetID: c.Target.TargetID}, &attached); err != nil {
+	if err := c.Target.Call(ctx, target.AttachToTarget.Method, target.AttachToTargetParams{TargetID: c.Target.TargetID}, &attached); err != nil {
 		return nil, fmt.Errorf("attaching beside chromedp: %w", err)
 	}
 	t.session = attached.SessionID
-	t.messages, t.unsubscribe = c.Browser.Subscribe("Target.receivedMessageFromTarget")
-	t.detached, t.unwatch = c.Browser.Subscribe(target.DetachedFromTarget.Method)
+	t.messages, t.unsubscribe = c.Target.Subscribe("Target.receivedMessageFromTarget")
+	t.detached, t.unwatch = c.Target.Subscribe(target.DetachedFromTarget.Method)
 
 	conn := NewConn(t, opts)
 	p, err := conn.Attach(ctx, c.Target.TargetID)
@@ -42,9 +42,9 @@ func Wrap(ctx context.Context, opts *Options) (*Page, error) {
 	return p, nil
 }
 
-// tunnel is a transport inside one session of a chromedp browser.
+// tunnel is a transport inside a session of chromedp's tab.
 type tunnel struct {
-	browser              *chromedp.Browser
+	tab                  *chromedp.Target
 	session              target.SessionID
 	messages, detached   <-chan jsonv2.Value
 	unsubscribe, unwatch func()
@@ -87,7 +87,7 @@ func (t *tunnel) Write(ctx context.Context, msg *cdproto.Message) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
-	return t.browser.Call(ctx, "Target.sendMessageToTarget", envelope{Session: t.session, Text: string(text)}, nil)
+	return t.tab.Call(ctx, "Target.sendMessageToTarget", envelope{Session: t.session, Text: string(text)}, nil)
 }
 
 func (t *tunnel) Close() error {
@@ -96,6 +96,6 @@ func (t *tunnel) Close() error {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	// It fails only if the session has ended already.
-	_ = t.browser.Call(ctx, target.DetachFromTarget.Method, target.DetachFromTargetParams{SessionID: t.session}, nil)
+	_ = t.tab.Call(ctx, target.DetachFromTarget.Method, target.DetachFromTargetParams{SessionID: t.session}, nil)
 	return nil
 }

@@ -55,12 +55,12 @@ func (c Chord) String() string {
 // Text is what the chord types, if anything.
 func (c Chord) Text() string {
 	var held Modifiers
-	text := ""
+	var text strings.Builder
 	for _, k := range c.keys {
 		held |= modifierOf[k.name]
-		text += k.with(held).text
+		text.WriteString(k.with(held).text)
 	}
-	return text
+	return text.String()
 }
 
 // aliases maps xdotool's and casual spellings, folded, to the DOM's.

@@ -3,6 +3,7 @@ package waiting
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -41,7 +42,7 @@ func Idle(ctx context.Context, p *cdp.Page, opts *IdleOptions) error {
 		defer t.mu.Unlock()
 		return max(quiet-time.Since(t.lastEnd), o.Min-time.Since(began))
 	})
-	if idle || err != nil && ctx.Err() != context.DeadlineExceeded { //nolint:errorlint // Err is never wrapped
+	if idle || err != nil && !errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return err
 	}
 	seen := "requests keep coming"

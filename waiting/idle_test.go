@@ -24,7 +24,7 @@ func TestIdleWaitsForFramesAndWorkers(t *testing.T) {
 		"/frame": `<script>onmessage = () => fetch("/slow?for=1h&frame")</script>`,
 		"/worker.js": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "text/javascript")
-			io.WriteString(w, `onmessage = () => fetch("/slow?for=1h&worker&token=canary")`)
+			_, _ = io.WriteString(w, `onmessage = () => fetch("/slow?for=1h&worker&token=canary")`)
 		},
 	})
 	ctx, p := chrometest.Context(t), chrometest.Shared().Open(t, site.URL)
@@ -51,7 +51,7 @@ func TestIdleWaitsForFramesAndWorkers(t *testing.T) {
 func TestIdleIgnoresWhatNeverEnds(t *testing.T) {
 	stream := func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/event-stream")
-		io.WriteString(w, "data: 1\n\n")
+		_, _ = io.WriteString(w, "data: 1\n\n")
 		w.(http.Flusher).Flush()
 		<-r.Context().Done()
 	}

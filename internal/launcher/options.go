@@ -55,6 +55,8 @@ func (o Options) args(profile string) []string {
 	if !o.Headful {
 		// The headless screen is otherwise 800x600, smaller than the window.
 		args = append(args, "--headless", fmt.Sprintf("--screen-info={%dx%d}", width, height))
+		// Nobody sees the address bar, whose popups cost more to load than the rest of the browser.
+		args = append(args, "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup")
 	}
 	if o.Profile == "" {
 		// These avoid a keyring prompt. A kept profile needs the real keyring,
