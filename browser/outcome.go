@@ -67,6 +67,9 @@ func (o *Outcome) uneventful() bool {
 }
 
 func (o *Outcome) addTraces(traces waiting.Traces) {
+	if len(traces.Messages) == 0 && o.unchanged() {
+		traces.Messages = traces.Glimpses
+	}
 	for _, message := range traces.Messages {
 		o.Messages = append(o.Messages, shorten(message, 300))
 	}

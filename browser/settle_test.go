@@ -3,6 +3,7 @@ package browser_test
 import (
 	"context"
 	"errors"
+	"net/http"
 	"testing"
 	"time"
 
@@ -19,6 +20,14 @@ func actions(script string) string {
 		document.querySelector("button").onclick = async () => {` + script + `}</script>`
 }
 
+func slowBody(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", "2")
+	_ = http.NewResponseController(w).Flush()
+	time.Sleep(400 * time.Millisecond)
+	_, _ = w.Write([]byte("{}"))
+}
+
 func TestAnActionWaitsForWhatItCaused(t *testing.T) {
 	t.Parallel()
 	for name, script := range map[string]string{
@@ -32,12 +41,16 @@ func TestAnActionWaitsForWhatItCaused(t *testing.T) {
 		"an animation":                `out.textContent = "…"; await out.animate({opacity: [0, 1]}, 400).finished; done()`,
 		"a component's animation": `const root = out.attachShadow({mode: "open"}); out.title = "open"; root.innerHTML = "<p>…</p>";
 			await root.firstChild.animate({opacity: [0, 1]}, 400).finished; root.innerHTML = "Finished"`,
-		"a new frame":       `document.body.append(Object.assign(document.createElement("iframe"), {src: "{{other}}/slow?for=200ms&say=Finished"}))`,
-		"a late navigation": `await sleep(100); location = "{{other}}/slow?for=300ms&say=Finished"`,
+		"an interval as a debounce":  `const id = setInterval(() => (clearInterval(id), done()), 300)`,
+		"an idle callback":           `requestIdleCallback(() => setTimeout(done, 100))`,
+		"a timer after a transition": `out.textContent = "…"; out.style.transition = "opacity .2s"; out.offsetTop; out.style.opacity = .5; out.ontransitionend = () => setTimeout(done, 150)`,
+		"a slow body":                `await (await fetch("/body")).json(); done()`,
+		"a new frame":                `document.body.append(Object.assign(document.createElement("iframe"), {src: "{{other}}/slow?for=200ms&say=Finished"}))`,
+		"a late navigation":          `await sleep(100); location = "{{other}}/slow?for=300ms&say=Finished"`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			show(t, actions(script)).click("Go").says("Finished").omits("pending")
+			visit(t, chrometest.Routes{"/": actions(script), "/body": http.HandlerFunc(slowBody)}).click("Go").says("Finished").omits("pending")
 		})
 	}
 }
@@ -57,7 +70,8 @@ func TestARestlessPageDoesNotHoldUpAnAction(t *testing.T) {
 		(function tick() { clock.textContent = Date.now(); setTimeout(tick, 30) })();
 		(function draw() { clock.dataset.n = Math.random(); requestAnimationFrame(draw) })();
 		var polls = 0; setInterval(() => get(400, "&poll=" + polls++), 150)</script>`)
-	chrometest.Until(t, s.Page(), "polls > 3")
+	// Only polls seen between actions teach the habit, and the load may have taken in the first few.
+	chrometest.Until(t, s.Page(), "polls > "+s.js("polls + 3"))
 	s.click("Go").says("Finished").omits("pending")
 }
 
@@ -73,6 +87,7 @@ func TestTheOutcomeTellsWhatADiffCannot(t *testing.T) {
 		`event.target.dataset.state = "armed"`: `attribute "data-state" is now "armed"`,
 		`out.role = "status"; done(); await sleep(200); out.textContent = ""`:                                                                               `message, now gone: "Finished"`,
 		`const p = document.createElement("p"); p.style.position = "fixed"; p.textContent = "Saved"; document.body.append(p); await sleep(200); p.remove()`: `now gone: "Saved"`,
+		`done(); await sleep(200); out.textContent = ""`:                                                                                                    `now gone: "Finished"`,
 		`setTimeout(() => missing())`: `page error: "ReferenceError: missing is not defined"`,
 		`open("/slow?say=popup")`:     "opened tab ",
 		`Object.assign(document.createElement("input"), {type: "file"}).click()`: "asks for a file",

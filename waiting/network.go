@@ -23,8 +23,8 @@ const (
 	decoration = time.Second
 	// slowBody is how long a body may take after its headers before it counts as a stream.
 	slowBody = 1500 * time.Millisecond
-	// unreadBody is that time for a small body of known length. Chrome never
-	// reports the end of one that the page does not read.
+	// unreadBody is that time for a fetch's small body of known length. Chrome never
+	// reports the end of one that the page does not read; timers.js sees those that it does.
 	unreadBody = 50 * time.Millisecond
 	smallBody  = 64 << 10
 
@@ -44,6 +44,7 @@ type Response struct {
 type request struct {
 	method, url string
 	isData      bool // fetch or XHR
+	isFetch     bool
 	session     *cdp.Session
 	frame       cdp.Frame // zero for a worker's
 	isDocument  bool
@@ -61,7 +62,7 @@ type tracker struct {
 	mu        sync.Mutex
 	open      map[network.RequestID]*request
 	lastEnd   time.Time // of a request that was waited for
-	lastData  time.Time // the same, for fetch and XHR
+	lastData  time.Time // the same, for fetch and XHR, or of a fetch's headers
 	responses []Response
 	habits    habits
 	loading   loading
@@ -133,7 +134,7 @@ func (t *tracker) sent(s *cdp.Session, e *requestSent) {
 		return
 	}
 	now := time.Now()
-	r := &request{method: e.Request.Method, url: e.Request.URL, session: s, began: now, isDocument: e.Type == "Document"}
+	r := &request{method: e.Request.Method, url: e.Request.URL, session: s, began: now, isDocument: e.Type == "Document", isFetch: e.Type == "Fetch"}
 	switch e.Type {
 	case "Fetch", "XHR":
 		var body []byte
@@ -172,13 +173,16 @@ func (t *tracker) answered(_ *cdp.Session, e *responseReceived) {
 	switch {
 	case e.Response.MIME == "text/event-stream" || strings.HasPrefix(e.Response.MIME, "multipart/x-mixed"):
 		allowance = 0
-	case r.isData && (err == nil && length <= smallBody || e.Response.Status == 204):
+	case r.isFetch && (err == nil && length <= smallBody || e.Response.Status == 204):
 		allowance = unreadBody
 	case err == nil || !r.isData:
 		return // a file with an end is worth the wait
 	}
 	if r.expires.After(now) {
 		r.expires = now.Add(allowance)
+		if r.isFetch && !r.routine && allowance > 0 {
+			t.lastData = now
+		}
 	}
 }
 

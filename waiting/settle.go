@@ -125,7 +125,7 @@ func (w *Watch) Settle(ctx context.Context, opts *SettleOptions) (pending []stri
 		}
 		t.mu.Lock()
 		t.habits.prompt = false
-		busy = busy || t.lastEnd.After(probed)
+		busy = busy || t.lastEnd.After(probed) || t.lastData.After(probed) && t.lastData.After(adopted)
 		t.mu.Unlock()
 
 		if t.travelling() > 0 || t.page.Main().Document != document {
@@ -231,6 +231,8 @@ func (w *Watch) Navigation() *Navigation {
 type Traces struct {
 	// Messages are alerts and toasts that came and went.
 	Messages []string `json:"messages"`
+	// Glimpses are other short texts that came and went, such as "Saving…".
+	Glimpses []string `json:"glimpses"`
 	// Attributes are those of the target that changed.
 	Attributes []Attribute `json:"attributes"`
 }
@@ -275,6 +277,9 @@ func (w *Watch) Traces() func(context.Context) Traces {
 			_ = answer.Wait(ctx, &got) // a document that has gone left none
 			for _, message := range got.Messages {
 				all.Messages = append(all.Messages, secrets.String(message))
+			}
+			for _, glimpse := range got.Glimpses {
+				all.Glimpses = append(all.Glimpses, secrets.String(glimpse))
 			}
 			for _, a := range got.Attributes {
 				all.Attributes = append(all.Attributes, Attribute{secrets.String(a.Name), secrets.URL(a.Value), a.Removed})

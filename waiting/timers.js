@@ -1,6 +1,6 @@
-// Sees the timers that an action sets. Only the page's own world can, so this runs there, and
-// wraps the timer functions for the length of one action. The page may have redefined any
-// built-in, so few are used, and nothing here may throw into the page.
+// Sees the timers that an action sets, and the response bodies that it waits for. Only the page's
+// own world can, so this runs there, and wraps those functions for the length of one action. The
+// page may have redefined any built-in, so few are used, and nothing here may throw into the page.
 
 /**
  * A line of callbacks that began with one cause.
@@ -14,7 +14,10 @@
 
 // oxlint-disable-next-line no-unused-vars -- Go calls it
 function timerWatch() {
-  const longestTimer = 1100, longestRepeat = 250, repeatAllowance = 1000, frameTime = 16;
+  const longestTimer = 1100, longestRepeat = 250, repeatAllowance = 1000, clockTick = 1000;
+  /** @type {Record<string, number>} */
+  const usualDelay = { frame: 16, idle: 50 };
+  const endings = ['transitionend', 'animationend'];
   const inputs = ['pointerover', 'pointermove', 'pointerdown', 'pointerup', 'click', 'dblclick', 'contextmenu', 'keydown', 'keyup', 'input',
     'change', 'focusin', 'wheel', 'scroll', 'dragover', 'drop', 'dragend', 'popstate', 'hashchange'];
   const page = /** @type {Record<string, any>} */ (/** @type {unknown} */ (window));
@@ -22,11 +25,11 @@ function timerWatch() {
 
   /** @type {Record<string, Timer>} */
   let timers = {};
-  /** @type {Record<string, {real: Function, wrapper: Function}>} */
+  /** @type {Record<string, {owner: Record<string, any>, real: Function, wrapper: Function}>} */
   let wrapped = {};
   /** @type {Chain | undefined} */
   let current;
-  let active = false, drained = false, turn = 0, expiry = 0, wake = () => {};
+  let active = false, drained = false, turn = 0, bodies = 0, adoptsBodiesUntil = 0, expiry = 0, wake = () => {};
 
   const real = (/** @type {string} */ name, /** @type {unknown[]} */ ...args) => (wrapped[name]?.real ?? page[name]).apply(window, args);
   /** @type {(certain: boolean) => Chain} */
@@ -63,6 +66,10 @@ function timerWatch() {
     headStart = nextFrame();
   }
 
+  /** All that follows animations is one chain, so that a carousel is soon known for a clock. */
+  let afterAnimation = newChain(false);
+  const onEnding = () => enter(afterAnimation);
+
   /** Makes a timer part of a chain, unless it is too long or the chain has become a clock. */
   function claim(/** @type {Timer} */ timer, /** @type {Chain} */ chain) {
     const repeats = chain.sites[timer.site];
@@ -83,11 +90,12 @@ function timerWatch() {
     const callback = args[0];
     // Schedulers such as React's go on with the work of an event in a message.
     const chain = current ?? (kind === 'timer' && !repeating && window.event instanceof MessageEvent && window.event.target instanceof MessagePort ? newChain(false) : undefined);
-    if (!active || typeof callback !== 'function' || (!chain && (repeating || kind === 'frame'))) return set.apply(self, args);
+    if (!active || typeof callback !== 'function' || (!chain && (repeating || kind !== 'timer'))) return set.apply(self, args);
     const site = callSite();
     /** @type {Timer} */
-    const timer = { delay: kind === 'frame' ? frameTime : +args[1] || 0, site, at: performance.now(), again: !!callback.name && site.includes(` ${callback.name} (`) };
-    if (chain && repeating) chain.sites[site] = true;
+    const timer = { delay: usualDelay[kind] ?? (+args[1] || 0), site, at: performance.now(), again: !!callback.name && site.includes(` ${callback.name} (`) };
+    // The first tick of a shorter interval counts as a timer: RxJS debounces that way.
+    if (chain && repeating && timer.delay >= clockTick) chain.sites[site] = true;
     if (chain) claim(timer, chain);
     args[0] = /** @this {unknown} */ function watchedCallback(/** @type {unknown[]} */ ...given) {
       const cause = active ? timer.chain : undefined;
@@ -108,10 +116,31 @@ function timerWatch() {
     return clear.apply(self, args);
   };
 
+  /**
+   * The network cannot tell a body that is slow from one that nobody reads. A read is kept as a
+   * timer, which its response adopts.
+   * @type {(read: Function, self: unknown, args: any[]) => Promise<unknown>}
+   */
+  const bodyReader = async (read, self, args) => {
+    const key = `body${++bodies}`;
+    /** @type {Timer} */
+    const timer = (timers[key] = { delay: 0, site: key, at: performance.now(), again: false });
+    // The page may learn of a response a moment after Go does.
+    if (timer.at < adoptsBodiesUntil) claim(timer, newChain(false));
+    try {
+      return await read.apply(self, args);
+    } finally {
+      delete timers[key];
+      if (active && timer.chain) enter(timer.chain);
+    }
+  };
+
   /** @type {Record<string, (real: Function, self: unknown, args: any[]) => unknown>} */
   const wrappers = {
     setTimeout: setter('timer', false), setInterval: setter('timer', true), requestAnimationFrame: setter('frame', false),
     clearTimeout: clearer('timer'), clearInterval: clearer('timer'), cancelAnimationFrame: clearer('frame'),
+    requestIdleCallback: setter('idle', false), cancelIdleCallback: clearer('idle'),
+    json: bodyReader, text: bodyReader, blob: bodyReader, arrayBuffer: bodyReader,
   };
 
   function isBusy() {
@@ -122,7 +151,11 @@ function timerWatch() {
   function end() {
     if (!active) return;
     real('clearTimeout', expiry);
-    for (const name in wrapped) if (page[name] === wrapped[name].wrapper) page[name] = wrapped[name].real;
+    for (const name in wrapped) {
+      const { owner, wrapper } = wrapped[name];
+      if (owner[name] === wrapper) owner[name] = wrapped[name].real;
+    }
+    for (const type of endings) removeEventListener(type, onEnding, true);
     for (const type of inputs) removeEventListener(type, onInput, true);
     [active, timers, wrapped, current] = [false, {}, {}, undefined];
     wake();
@@ -135,9 +168,17 @@ function timerWatch() {
       end();
       if (matchMedia('(scripting: none)').matches) return; // no timer will ever fire
       for (const name in wrappers) {
-        wrapped[name] = { real: page[name], wrapper: new Proxy(page[name], { apply: wrappers[name] }) };
-        page[name] = wrapped[name].wrapper;
+        const owner = wrappers[name] === bodyReader ? page.Response?.prototype : page;
+        try {
+          const entry = { owner, real: owner[name], wrapper: new Proxy(owner[name], { apply: wrappers[name] }) };
+          owner[name] = entry.wrapper;
+          wrapped[name] = entry;
+        } catch {
+          // The page has removed or frozen this one; the others still serve.
+        }
       }
+      afterAnimation = newChain(false);
+      for (const type of endings) addEventListener(type, onEnding, true);
       for (const type of inputs) addEventListener(type, onInput, { capture: true, passive: true });
       expiry = real('setTimeout', end, 60_000);
       [active, drained, awaitsFrame, headStart] = [true, false, false, undefined];
@@ -149,10 +190,11 @@ function timerWatch() {
      */
     async drain(adoptLast) {
       if (!active) return false;
+      if (adoptLast) adoptsBodiesUntil = performance.now() + 100;
       for (const key in timers) {
         const timer = timers[key];
         if (!timer.chain && !timer.again && performance.now() - timer.at < adoptLast) claim(timer, newChain(false));
-        timer.again = true;
+        timer.again = !key.startsWith('body');
       }
       const frame = drained ? undefined : headStart;
       drained = true;

@@ -41,6 +41,12 @@ class Activity {
     this.touched = new WeakSet();
     /** @type {Map<string, HTMLElement>} */
     this.messages = new Map();
+    /**
+     * Short texts that nothing marks as messages, and how many more elements may be read for them.
+     * @type {Map<string, HTMLElement>}
+     */
+    this.glimpses = new Map();
+    this.looksLeft = 8;
     this.stirred = false;
     /** When the page first scrolled, and for how many frames it has been busy. */
     this.scrollBegan = 0;
@@ -82,7 +88,7 @@ class Activity {
   mutated(records) {
     /** @type {Set<Element>} */
     const speakers = new Set();
-    for (const { target, addedNodes } of records.slice(0, 500)) {
+    for (const { target, addedNodes, attributeName } of records.slice(0, 500)) {
       const element = target instanceof Element ? target : parentOf(target);
       if (!element) continue;
       // A clock redraws the same element, and so stirs the page only once.
@@ -95,9 +101,12 @@ class Activity {
       const region = Element.prototype.closest.call(element, announcers);
       if (region) speakers.add(region);
       else if (addedNodes.length < 4) {
+        if (!attributeName || (element !== this.target && /^(hidden|class|style)$/.test(attributeName))) this.glimpse(addedNodes[0] instanceof Element ? addedNodes[0] : element);
         for (const node of addedNodes) {
           if (!(node instanceof Element)) continue;
-          const floats = element === document.body && styleOf(node).position === 'fixed';
+          // A toast is fixed itself, or is alone in a tray that is.
+          const alone = firstChildOf(element) === node && !node.nextSibling && records.length < 10;
+          const floats = ((element === document.body || alone) && styleOf(node).position === 'fixed') || (alone && styleOf(element).position === 'fixed');
           const speaker = floats || is(node, announcers) ? node : Element.prototype.querySelector.call(node, announcers);
           if (speaker) speakers.add(speaker);
         }
@@ -107,6 +116,16 @@ class Activity {
       const text = this.messages.size < 20 && speaker instanceof HTMLElement && spokenText(speaker);
       if (text) this.messages.set(text, /** @type {HTMLElement} */ (speaker));
     }
+  }
+
+  /** @param {Element} element */
+  glimpse(element) {
+    if (!this.looksLeft || !(element instanceof HTMLElement) || element.isContentEditable) return;
+    const { length } = textContentOf(element) ?? '';
+    if (!length || length > 200) return;
+    this.looksLeft--;
+    const text = spokenText(element);
+    if (text) this.glimpses.set(text, element);
   }
 
   animations() {
@@ -152,8 +171,9 @@ class Activity {
     const now = this.readAttributes();
     const changed = [...new Set([...this.attributes.keys(), ...now.keys()])].filter(name => now.get(name) !== this.attributes.get(name));
     const hush = (/** @type {string} */ name) => name === 'value' || (this.target && isSecret(this.target));
+    const gone = (/** @type {Map<string, HTMLElement>} */ said) => [...said].filter(([text, speaker]) => !spokenText(speaker).includes(text)).map(([text]) => scrub(text));
     return {
-      messages: [...this.messages].filter(([text, speaker]) => !spokenText(speaker).includes(text)).map(([text]) => scrub(text)),
+      messages: gone(this.messages), glimpses: gone(this.glimpses),
       attributes: changed.slice(0, 6).map(name => ({ name, value: hush(name) ? '' : scrub(now.get(name) ?? ''), removed: !now.has(name) })),
     };
   }
