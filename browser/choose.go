@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/axdrive/axdrive/a11y"
 	"github.com/axdrive/axdrive/internal/dom"
@@ -126,7 +127,8 @@ func (u *turn) chooseByClicks(ctx context.Context, field dom.Field, options []Op
 	if field.Role == "radiogroup" {
 		query.Role = "radio"
 	} else if field.Role != "listbox" {
-		query.Within = "" // a combobox's list is often elsewhere in the page
+		// A combobox's list is often elsewhere in the page, but is never a native select's.
+		query.Within, query.Selector = "", ":not(select option)"
 		if !field.Expanded {
 			if err := u.click(ctx, u.target, &u.step.Element, nil); err != nil {
 				return err
@@ -141,6 +143,15 @@ func (u *turn) chooseByClicks(ctx context.Context, field dom.Field, options []Op
 		if err != nil {
 			return err
 		}
+		if query.Within == "" && node.Element().Doc == field.Element.Doc {
+			var foreign bool
+			if err := field.Element.Call(ctx, &foreign, "isForeignOption", node.Element().ID); err != nil || foreign {
+				return cmp.Or(err, fmt.Errorf("it has no option %s", quote(query.Name)))
+			}
+		}
+		if !strings.Contains(spacedWords(node.Name), spacedWords(query.Name)) {
+			return fmt.Errorf("it has no option %s; the nearest is %s", quote(query.Name), quote(node.Name))
+		}
 		if !strings.EqualFold(node.Name, query.Name) {
 			u.note("chose the nearest option, " + quote(node.Name))
 		}
@@ -151,6 +162,12 @@ func (u *turn) chooseByClicks(ctx context.Context, field dom.Field, options []Op
 	return nil
 }
 
+// spacedWords puts a space around each word, so that "Niger" is not found in "Nigeria".
+func spacedWords(text string) string {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	return " " + strings.Join(words, " ") + " "
+}
+
 // clickUnlessChosen leaves alone a chosen option of a list in which a click would turn it off.
 func (u *turn) clickUnlessChosen(ctx context.Context, query Query, node *a11y.Node) error {
 	var toggles bool
@@ -158,7 +175,20 @@ func (u *turn) clickUnlessChosen(ctx context.Context, query Query, node *a11y.No
 		u.sent = u.sent || toggles
 		return err
 	}
-	return u.click(ctx, query, &node, nil)
+	if err := u.click(ctx, query, &node, nil); err != nil || u.verify != nil {
+		return err
+	}
+	u.verify = func(ctx context.Context) error {
+		if query.Within == "" || !u.outcome.uneventful() { // a closed popup's options need not be up to date
+			return nil
+		}
+		var unchosen bool
+		if err := node.Element().Call(ctx, &unchosen, "isUnchosen"); err != nil || !unchosen {
+			return unlessReplaced(err)
+		}
+		return fmt.Errorf("%w: the option %s was clicked, and is still not chosen", ErrRejected, quote(node.Name))
+	}
+	return nil
 }
 
 // SetChecked checks or unchecks a checkbox, radio, switch or toggle button, by

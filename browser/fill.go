@@ -116,6 +116,7 @@ type readBack struct {
 	Cut         bool   `json:"cut"`
 	Partial     bool   `json:"partial"`
 	Reformatted bool   `json:"reformatted"`
+	Spread      bool   `json:"spread"`
 	Consumed    bool   `json:"consumed"`
 	Unchanged   bool   `json:"unchanged"`
 	Value       string `json:"value"`
@@ -128,16 +129,31 @@ func (u *turn) replaceText(ctx context.Context, field dom.Field, text string) er
 			return err
 		}
 	}
-	got, err := u.overwrite(ctx, field, text, func() error {
+	insert := func() error {
 		if text == "" {
 			return pressKeys(ctx, u, "Delete")
 		}
 		return input.InsertText(ctx, p, text)
-	})
+	}
+	got, err := u.overwrite(ctx, field, text, insert)
+	if !u.sent && errors.Is(err, dom.ErrElementGone) { // the focus had it drawn again
+		if field, err = u.fieldAgain(ctx); err != nil {
+			return err
+		}
+		got, err = u.overwrite(ctx, field, text, insert)
+	}
 
 	// A mask that listens for keys throws away text that comes without them.
-	ignored := !got.Same && !got.Reformatted && !got.Consumed && (!got.Cut || field.MaxLength == 0)
-	if err == nil && ignored && text != "" && field.Kind == dom.TextField && !strings.ContainsAny(text, "\t\r\n") && len(text) <= input.MaxTyped {
+	ignored := func() bool {
+		return !got.Same && !got.Reformatted && !got.Consumed && !got.Spread && (!got.Cut || field.MaxLength == 0)
+	}
+	// So, for a moment, does a field whose state comes back by a timer.
+	if err == nil && ignored() && !isUnsettled(ctx) {
+		if err = u.watch.Pause(ctx); err == nil {
+			err = field.Element.Call(ctx, &got, "readBack", text)
+		}
+	}
+	if err == nil && ignored() && text != "" && field.Kind == dom.TextField && !strings.ContainsAny(text, "\t\r\n") && len(text) <= input.MaxTyped {
 		_, err = u.overwrite(ctx, field, text, func() error {
 			if err := pressKeys(ctx, u, "Backspace"); err != nil {
 				return err
@@ -153,6 +169,19 @@ func (u *turn) replaceText(ctx context.Context, field dom.Field, text string) er
 	}
 	u.verifyValue(field, text)
 	return err
+}
+
+// fieldAgain finds the target's field anew, after the page has drawn it again.
+func (u *turn) fieldAgain(ctx context.Context) (dom.Field, error) {
+	node, err := u.target.locate(ctx, u.tab.page, nil)
+	if err != nil {
+		return dom.Field{}, err
+	}
+	field, err := node.Element().Field(ctx)
+	if err == nil && (field.Kind != dom.TextField && field.Kind != dom.RichField || field.ReadOnly || field.Disabled) {
+		err = dom.ErrElementGone
+	}
+	return field, err
 }
 
 func pressKeys(ctx context.Context, u *turn, keys string) error {
@@ -226,7 +255,14 @@ func (u *turn) setPicker(ctx context.Context, field dom.Field, value string) err
 func (u *turn) verifyValue(field dom.Field, text string) {
 	u.verify = func(ctx context.Context) error {
 		var got readBack
-		if err := field.Element.Call(ctx, &got, "readBack", text); errors.Is(err, dom.ErrElementGone) {
+		err := field.Element.Call(ctx, &got, "readBack", text)
+		if errors.Is(err, dom.ErrElementGone) {
+			// An empty heir on a page that did nothing else has lost the text.
+			if heir, lost := u.fieldAgain(ctx); lost == nil && heir.Element.Call(ctx, &got, "readBack", text) == nil && (got.Same || got.Empty && u.outcome.uneventful()) {
+				err = nil
+			}
+		}
+		if errors.Is(err, dom.ErrElementGone) {
 			u.note("the page replaced the field, so its value could not be checked")
 			return nil
 		} else if err != nil {
@@ -235,6 +271,8 @@ func (u *turn) verifyValue(field dom.Field, text string) {
 		value := quote(shorten(u.tab.browser.secrets.String(got.Value), 200))
 		switch {
 		case got.Same:
+		case got.Spread:
+			u.note("the page spread the value over a row of boxes")
 		case got.Partial:
 			u.note("the editor draws only part of its text, and that part matches")
 		case got.Empty && got.Consumed:

@@ -34,7 +34,14 @@ func TestFillTellsWhatThePageDidWithTheValue(t *testing.T) {
 		<input id=mask onkeydown="/^\d$/.test(event.key) && seen.push(event.key)" oninput="this.value = seen.join('-')">
 		<input id=slots value=12 oninput="this.value = this.value.replace(/\D/g, '').padEnd(2, '_')">
 		<div style="height:9px;overflow:auto"><div id=code contenteditable oninput="setTimeout(() => this.textContent = 'end')">old</div></div>
-		<div><input id=tags oninput="if (this.value.endsWith(',')) { this.before(this.value); this.value = '' }"></div>`)
+		<div><input id=tags oninput="if (this.value.endsWith(',')) { this.before(this.value); this.value = '' }"></div>
+		<input id=echo oninput="const v = this.value; this.value = ''; setTimeout(() => this.value = v, 50)">
+		<p><input id=swap onfocus="this.parentNode.innerHTML = '<input id=swap>'"></p><p><input id=lossy oninput="this.outerHTML = '<input id=lossy>'"></p>
+		<p id=pin>`+strings.Repeat(`<input size=1 oninput="[...this.value].forEach((c, i) => pin.children[i].value = c)">`, 4))
+	s.ok(s.Fill(s.ctx, css("#echo"), "hello")).omits("the page")
+	s.ok(s.Fill(s.ctx, css("#swap"), "kept")).says(`value="kept"`)
+	s.ok(s.Fill(s.ctx, css("#pin :first-child"), "1234")).says("spread the value")
+	s.fails(s.Fill(s.ctx, css("#lossy"), "abc")).is(browser.ErrRejected)
 	s.ok(s.Fill(s.ctx, css("#short"), "abcdef")).says(`cut the value after 4 of 6 characters: "abcd"`)
 	s.ok(s.Fill(s.ctx, css("#upper"), "abc")).says(`reformatted the value as "ABC"`)
 	s.fails(s.Fill(s.ctx, css("#late"), "abc")).is(browser.ErrRejected)
@@ -86,7 +93,8 @@ func TestSelect(t *testing.T) {
 	s := show(t, `<select id=one onchange="seen.push(this.value)">`+options+`<select id=many multiple>`+options+
 		`<select id=stuck onchange="this.selectedIndex = 0">`+options+
 		`<div id=combo role=combobox tabindex=0 onclick="setTimeout(() => list.hidden = false, 50)">Fruit</div>
-		<ul id=list role=listbox hidden onclick="combo.textContent = event.target.textContent; this.hidden = true"><li role=option>Pear<li role=option>Pea</ul>`)
+		<ul id=list role=listbox hidden onclick="combo.textContent = event.target.textContent; this.hidden = true"><li role=option>Pear<li role=option>Pea</ul>
+		<p id=owner role=combobox aria-expanded=true aria-controls=list>Other</p><ul id=dead role=listbox><li role=option aria-selected=false>Fig</ul>`)
 	s.ok(s.Select(s.ctx, css("#one"), browser.Option{Value: "m"}))
 	s.ok(s.Select(s.ctx, css("#one"), browser.Option{Index: new(0)}))
 	s.ok(s.Fill(s.ctx, css("#one"), " large "))
@@ -97,6 +105,9 @@ func TestSelect(t *testing.T) {
 	s.ok(s.Select(s.ctx, css("#many"), browser.Option{Label: "Small"}, browser.Option{Text: "l"}))
 	s.expect("[...many.selectedOptions].map(o => o.value).join()", "s,l")
 	s.fails(s.Fill(s.ctx, css("#stuck"), "Large")).is(browser.ErrRejected)
+	s.fails(s.Fill(s.ctx, css("#combo"), "ear")).says(`the nearest is "Pear"`)
+	s.fails(s.Fill(s.ctx, css("#dead"), "Fig")).is(browser.ErrRejected)
+	s.fails(s.Fill(s.ctx, css("#owner"), "Fig")).says(`no option "Fig"`)
 	s.ok(s.Fill(s.ctx, css("#combo"), "Pea"))
 	s.expect("combo.textContent", "Pea")
 	s.js(`combo.outerHTML = '<input id=combo role=combobox readonly onclick="window.list.hidden = false">'`)
@@ -131,6 +142,18 @@ func TestTypingKeepsPaceWithTheFocus(t *testing.T) {
 	s.fails(s.Type(s.ctx, strings.Repeat("d", 30))).is(input.ErrFieldFull).says("typed 18 of 30")
 	s.fails(s.Press(s.ctx, "Entre", nil)).is(input.ErrUnknownKey)
 	s.expect(`[...document.querySelectorAll("input")].map(i => i.value).join()`, "aaaa,bbbb,cccc,"+strings.Repeat("d", 20)+",ff")
+
+	s = show(t, strings.Repeat(`<input oninput="this.value = this.value.slice(-1); setTimeout(() => this.nextElementSibling?.focus(), 30)">`, 4))
+	s.ok(s.Click(s.ctx, css("input:first-of-type"), nil))
+	s.ok(s.Type(s.ctx, "1234"))
+	s.expect(`[...document.querySelectorAll("input")].map(i => i.value).join()`, "1,2,3,4")
+}
+
+func TestKeysStopAtTheNextPage(t *testing.T) {
+	t.Parallel()
+	s := visit(t, chrometest.Routes{"/": `<form action=/next><input></form>`, "/next": `<p>Next`})
+	s.ok(s.Click(s.ctx, css("input"), nil))
+	s.fails(s.Press(s.ctx, "Enter"+strings.Repeat(" x", 900), nil)).says("of 901 keys", "may have taken effect")
 }
 
 func TestWhatGoesIntoASecretFieldIsNeverEchoed(t *testing.T) {

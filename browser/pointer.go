@@ -41,9 +41,8 @@ func (u *turn) click(ctx context.Context, target Target, node **a11y.Node, opts 
 	u.verify = func(context.Context) error {
 		known := u.outcome.Changes != nil || u.outcome.Page != nil
 		switch {
-		case !known && verdict.Received:
-			u.note("it was pressed, but something else was under the pointer at the release")
 		case !u.outcome.uneventful() && verdict.Received:
+			u.note("it was pressed, but something else was under the pointer at the release")
 		case !u.outcome.uneventful() && known:
 			u.note("the page took the click before it reached the element")
 		case verdict.Received:

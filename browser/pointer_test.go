@@ -113,7 +113,7 @@ func TestAPressThatNeverBecomesAClickIsAFailure(t *testing.T) {
 	s.saw("")
 
 	s = show(t, `<button onmousedown="menu.hidden = false">Open</button><div id=menu hidden style="position:fixed;inset:0">Rename</div>`)
-	s.click("Open").says("Rename")
+	s.click("Open").says("Rename", "something else was under the pointer")
 }
 
 func TestButtonsCountsModifiersAndPoints(t *testing.T) {

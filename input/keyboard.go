@@ -105,15 +105,20 @@ func (c Chord) tap(p *cdp.Page) sent {
 }
 
 // Press presses chords one after another, and lets the page move the focus between them.
+// It stops if the tab goes to another document meanwhile.
 func Press(ctx context.Context, p *cdp.Page, chords ...Chord) error {
 	if len(chords) > MaxPresses {
 		return fmt.Errorf("%d key presses are more than the limit of %d", len(chords), MaxPresses)
 	}
 	defer p.Wake()()
+	document := p.Main().Document
 	for i, chord := range chords {
 		if i > 0 {
 			if _, err := dom.Focused(ctx, p, true); err != nil && !dom.Gone(err) {
 				return err
+			}
+			if p.Main().Document != document {
+				return fmt.Errorf("pressed %d of %d keys: %w", i, len(chords), errNavigated)
 			}
 		}
 		if err := context.Cause(ctx); err != nil {
@@ -178,6 +183,9 @@ func CheckLength(text string, limit int) error {
 // ErrNoFocus means that text had no element to go to.
 var ErrNoFocus = errors.New("nothing has the focus; click a field first, or press keys to send them to the page itself")
 
+// errNavigated keeps the rest of some keys from a page that the caller has not seen.
+var errNavigated = fmt.Errorf("the rest were not sent to the next page: %w", dom.ErrDocumentGone)
+
 // ErrFieldFull means that typing stopped at a field's maximum length.
 var ErrFieldFull = errors.New("the field is full")
 
@@ -191,9 +199,12 @@ func Type(ctx context.Context, p *cdp.Page, text string) error {
 	}
 	defer p.Wake()()
 	text = strings.ReplaceAll(text, "\r\n", "\n")
+	document := p.Main().Document
 	for rest, inSecret := text, false; rest != ""; {
 		focus, err := dom.Focused(ctx, p, rest != text)
-		if err == nil && focus.Element.Doc == nil {
+		if rest != text && p.Main().Document != document {
+			err = errNavigated
+		} else if err == nil && focus.Element.Doc == nil {
 			err = ErrNoFocus
 		} else if err == nil && focus.Full && !isCommand(rune(rest[0])) {
 			err = ErrFieldFull

@@ -13,7 +13,7 @@
  * @typedef {object} AimOptions
  * @property {boolean} enabled the element must take input
  * @property {boolean} guard stop a press that misses
- * @property {boolean} lenient only what is fixed over the page counts as a cover
+ * @property {boolean} lenient only what is fixed over the page, or modal, counts as a cover
  * @property {boolean} carrying something is being dragged, and may lie over the element
  * @property {string} edge 'before' or 'after' aims at that end of the element
  */
@@ -193,7 +193,7 @@ api.aim = async (/** @type {number} */ id, /** @type {AimOptions} */ options) =>
   let { point, cover, scrolled, handle } = exposePoint(elementOf(id));
   if (!handle) return { problem: 'hidden' };
   if (!point && options.lenient) {
-    const layer = closest(cover ?? null, at => styleOf(at).position === 'fixed');
+    const layer = closest(cover ?? null, at => styleOf(at).position === 'fixed' || attr(at, 'aria-modal') === 'true');
     if (!layer || rendersInside(element, layer)) point = centreOf(rectOf(handle));
   }
   if (!point && !cover) return { problem: 'out of reach', scrolled };

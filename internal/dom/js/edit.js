@@ -65,15 +65,33 @@ function hasFocusIn(field) {
 }
 
 /**
+ * The row of like boxes that an input is one of, as for the digits of a code. It may be empty.
+ * @param {Element | null} box
+ */
+function rowOf(box) {
+  if (!(box instanceof HTMLInputElement)) return [];
+  for (let level = 0, group = parentOf(box); group && level < 3; level++, group = parentOf(group)) {
+    const boxes = /** @type {HTMLInputElement[]} */ ([...Element.prototype.querySelectorAll.call(group, 'input')]).filter(input => input.type === box.type);
+    if (boxes.length < 4) continue;
+    const narrow = box.offsetWidth < 80;
+    const alike = (/** @type {HTMLInputElement} */ other) =>
+      Math.abs(other.offsetWidth - box.offsetWidth) < 3 && other.placeholder === box.placeholder && (narrow || !other.labels?.length);
+    return boxes.length <= 12 && boxes.every(alike) ? boxes : [];
+  }
+  return [];
+}
+
+/**
  * Where keys go now. With `patient`, first gives a full box a moment to pass the focus on.
  */
 api.focus = async (/** @type {boolean} */ patient) => {
   const isFull = (/** @type {Element | null} */ box) =>
     box instanceof HTMLInputElement && box.maxLength > 0 && box.value.length >= box.maxLength && box.selectionStart === box.selectionEnd;
+  const holdsOneOfRow = (/** @type {Element} */ box) => box instanceof HTMLInputElement && box.maxLength < 0 && box.value.length === 1 && rowOf(box).length > 0;
   if (patient) {
     const box = focusedElement();
     await nextTask();
-    if (box && box !== stuckBox && isFull(box)) {
+    if (box && box !== stuckBox && (isFull(box) || holdsOneOfRow(box))) {
       for (let frames = 0; frames < 12 && focusedElement() === box; frames++) await nextFrame();
       if (focusedElement() === box) stuckBox = box;
     }
@@ -83,7 +101,7 @@ api.focus = async (/** @type {boolean} */ patient) => {
   return {
     ...describeField(focused), ...placeOf(focused), full: isFull(focused),
     room: focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement ? focused.maxLength - focused.value.length : 0,
-    small: focused instanceof HTMLInputElement && (focused.offsetWidth < 120 || (focused.maxLength > 0 && focused.maxLength <= 12)),
+    small: focused instanceof HTMLInputElement && (focused.offsetWidth < 120 || (focused.maxLength > 0 && focused.maxLength <= 12) || rowOf(focused).length > 0),
   };
 };
 
@@ -101,9 +119,12 @@ api.beginEdit = async (/** @type {number} */ id) => {
   const wanted = guardWanted();
   const field = /** @type {HTMLElement} */ (elementOf(id));
   const host = fieldKind(field) === 'rich' ? closest(field, at => !(/** @type {HTMLElement | null} */ (parentOf(at))?.isContentEditable)) : field;
-  /** @type {HTMLElement} */ (host ?? field).focus({ preventScroll: true });
-  // Focus handlers move the caret, or the focus, and often do so a task later.
-  await nextTask();
+  // Focus handlers move the caret, or the focus, and often do so a task later. Some do so only once.
+  for (let tries = 0; tries < 2 && !(tries && hasFocusIn(field)); tries++) {
+    /** @type {HTMLElement} */ (host ?? field).focus({ preventScroll: true });
+    await nextTask();
+    if (!isAttached(field)) throw new Gone();
+  }
   if (!hasFocusIn(field)) return { thief: idOf(focusedElement() ?? document.documentElement) };
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
   else {
@@ -146,6 +167,7 @@ api.readBack = async (/** @type {number} */ id, /** @type {string} */ wanted) =>
     partial: rich && got !== '' && want.includes(got) && !!closest(field, at => at !== pageScroller() && scrollsAlong(at, true)),
     cut: got !== '' && want.startsWith(got),
     reformatted: core(want) !== '' && core(got).includes(core(want)),
+    spread: got !== want && want !== '' && rowOf(field).map(box => box.value).join('') === want,
     // A tag box empties itself, and shows the text beside it.
     consumed: !rich && mentions(textAround(field)) > mentions(before?.around ?? ''),
     unchanged: !!before && got === tidy(before.text),
@@ -248,6 +270,16 @@ api.menuOf = (/** @type {number} */ id) => {
   const select = option instanceof HTMLOptionElement && !drawnBoxes(option).length && option.closest('select');
   return select ? { id: idOf(select), index: option.index } : null;
 };
+
+/** Whether an option is in another list than the one that a combobox names as its own. */
+api.isForeignOption = (/** @type {number} */ id, /** @type {number} */ optionId) => {
+  const box = elementsById.get(id)?.deref();
+  const lists = box ? `${attr(box, 'aria-controls')} ${attr(box, 'aria-owns')}`.split(/\s+/).flatMap(name => (isAttached(box) && rootOf(box).getElementById(name)) || []) : [];
+  const option = elementOf(optionId);
+  return lists.some(list => drawnBoxes(list).length) && !lists.some(list => rendersInside(option, list));
+};
+
+api.isUnchosen = (/** @type {number} */ id) => is(elementOf(id), '[aria-selected=false], [aria-checked=false], input:not(:checked)');
 
 api.wouldUnchoose = (/** @type {number} */ id) => {
   const option = elementOf(id);
