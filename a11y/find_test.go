@@ -28,7 +28,7 @@ func TestFindPutsWhatIsMeantFirst(t *testing.T) {
 		<main><h1>Kitchen</h1><p>Add things to your cart with the button.</p>
 		<ul><li><h3>Blue mug</h3> €9 <button>Add to cart</button><li><h3>Red kettle</h3> €30 <button>Add to cart</button></ul>
 		<button>Crème brûlée</button><button>Straße ändern</button><button>ОТПРАВИТЬ</button>
-		<button>加入购物车</button><a href=/z>购物指南</a><button>カートに入れる</button><button>장바구니에 담기</button><button>حَفِظ</button>
+		<button>加入购物车</button><a href=/z>购物指南</a><button>カートに入れる</button><button>장바구니에 담기</button><button>حَفِظ</button><button>البحث</button>
 		<button><i class="icon-trash" style="padding:8px"></i></button>
 		<label>E-mail address <input></label><label><input type=checkbox> Send me e-mail</label>
 		<p>`+strings.Repeat("Plain words go on. ", 25)+`Returns are free for a fortnight. `+strings.Repeat("And on. ", 25)+`</p>
@@ -49,6 +49,7 @@ func TestFindPutsWhatIsMeantFirst(t *testing.T) {
 		"ｶｰﾄ":                        `button "カートに入れる"`,
 		"장바구니":                       `button "장바구니에 담기"`,
 		"حفظ":                        `button "حَفِظ"`,
+		"بحث":                        `button "البحث"`,
 		"delete icon":                `button hint="trash"`,
 		"email field":                `textbox "E-mail address"`,
 		"email checkbox":             `checkbox "Send me e-mail"`,

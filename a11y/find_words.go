@@ -186,7 +186,8 @@ func wordTerm(word, search string) *term {
 		_, size := utf8.DecodeLastRuneInString(word)
 		t.forms = append(t.forms, form{" " + word[:len(word)-size], 0.6})
 	}
-	if length >= 4 {
+	// Arabic and Hebrew join articles and prepositions to the front of roots of three letters.
+	if first, _ := utf8.DecodeRuneInString(word); length >= 4 || unicode.In(first, unicode.Arabic, unicode.Hebrew) {
 		t.forms = append(t.forms, form{word, 0.5})
 	}
 	return t

@@ -115,6 +115,48 @@ func TestEachKindOfContentReadsAsItShould(t *testing.T) {
 			  "Pot"
 			  "$9"
 			  button "Add" [ref]`},
+		{"cards that differ in class or are inline", `<div><x-card>Pen <button>Add</button></x-card><x-card>Ink <button>Add</button></x-card></div>
+			<div class="odd post-1">Mug <button>Add</button></div><div class="even post-2">Pot <button>Add</button></div>`, `
+			group
+			  "Pen"
+			  button "Add" [ref]
+			group
+			  "Ink"
+			  button "Add" [ref]
+			group
+			  "Mug"
+			  button "Add" [ref]
+			group
+			  "Pot"
+			  button "Add" [ref]`},
+		{"cards with something between them", `<div class="featured card">Mug <button>Add</button></div><div class=rule></div><div class=card>Pot <button>Add</button></div>`, `
+			group
+			  "Mug"
+			  button "Add" [ref]
+			group
+			  "Pot"
+			  button "Add" [ref]`},
+		{"a closed details hides what has no box", `<div id=d>Slotted</div>
+			<script>d.attachShadow({mode: "open"}).innerHTML = "<details><summary>More</summary><slot></slot></details>"</script>`, `
+			button "More" [ref] (collapsed)`},
+		{"a branch is no part of a name", `<div role=treeitem>Root<div role=group><div role=treeitem>Leaf</div></div></div>`, `
+			treeitem "Root" [ref]
+			  treeitem "Leaf" [ref]`},
+		{"a shape's title", `<svg><rect width=9 height=9 onclick=""><title>March</title></rect></svg>`, `
+			clickable "March" [ref]`},
+		{"a cursor for dragging", `<div style="cursor:grab"><b>Task</b></div><div draggable=true><i style="cursor:move">Grip</i></div>`, `
+			generic "Task" [ref] (draggable)
+			generic "Grip" [ref] (draggable)`},
+		{"prose as a pane", `<style>.overflow-auto,dd{height:20px;line-height:20px;overflow:auto}</style><p class=overflow-auto>a<br>b</p><dd>c<br>d</dd>`, `
+			scrollable [ref] scroll="0 px above, 20 px below"
+			  "a"
+			  "b"
+			scrollable [ref] scroll="0 px above, 20 px below"
+			  "c"
+			  "d"`},
+		{"a secret in a placeholder", `<input type=password aria-label=Key value=hunter22><div contenteditable aria-label=Note data-placeholder=hunter22></div>`, `
+			textbox "Key" [ref] value="[value redacted]"
+			textbox "Note" [ref] placeholder="[value redacted]"`},
 		{"clickable things", `<style>i{display:inline-block;width:9px;height:9px}.row,.pin{cursor:pointer}</style>
 			<div id=a>Heard</div><div tabindex=0>Tabbed</div><div class=row>Lunch <b>today</b><i class=icon-trash id=b></i><i class=pin></i><i class=dot></i></div>
 			<ul id=c><li>One<li>Two</ul><script>for (const e of [a, b, c, document.body]) e.addEventListener("click", () => {})</script>`, `
@@ -212,6 +254,16 @@ func TestKnownSecretsAreScrubbedBeforeTheyAreQuotedOrCut(t *testing.T) {
 	if got := strings.Count(text, "[value redacted]"); got != 4 {
 		t.Errorf("%d masks in:\n%s", got, text)
 	}
+}
+
+func TestAnOptionDoesNotTellASecretChoice(t *testing.T) {
+	ctx, p := chrometest.Context(t), chrometest.Page(t, `<select id=s><option>01<option selected>02</select>`)
+	option, err := a11y.SelectOne(ctx, p, a11y.Query{Selector: "option[selected]"})
+	chrometest.Must(t, err)
+	chrometest.Eval(t, p, `s.autocomplete = "cc-exp-month"`)
+	lines, err := a11y.Describe(ctx, p, option)
+	chrometest.Must(t, err)
+	wantText(t, lines[0].String(), `option "[value redacted]" [ref]`)
 }
 
 func TestADraggableOfAnyRoleHasARef(t *testing.T) {

@@ -4,16 +4,37 @@
 const previousElementOf = getter(Element.prototype, 'previousElementSibling');
 
 /**
- * Whether an element stands beside another of its kind: the same tag, and a class in common or none at all.
+ * Whether an element stands beside another of its kind: the same tag, and classes that agree.
  * @param {Element} element
  */
 function isRepeated(element) {
   const tag = tagOf(element);
   /** @type {(other: Element | null) => boolean} */
-  const alike = other => other !== null && tagOf(other) === tag && (firstClassOf(other) === firstClassOf(element) || [other, element].every(one => !firstClassOf(one) || classStatesOf(firstClassOf(one)).length));
-  const before = previousElementOf(element), after = nextElementOf(element);
-  // Cards may have a divider between them.
-  return alike(after) || alike(before) || (after !== null && tagOf(after) === 'hr' && alike(nextElementOf(after))) || (before !== null && tagOf(before) === 'hr' && alike(previousElementOf(before)));
+  const alike = other => other !== null && tagOf(other) === tag && classesAgree(element, other);
+  // Cards may have a divider or a script between them.
+  return [nextElementOf, previousElementOf].some(step => {
+    const beside = step(element);
+    return alike(beside) || (beside !== null && (!firstChildOf(beside) || (traitsOfTag(tagOf(beside)) & tagTrait.undrawn) !== 0) && alike(step(beside)));
+  });
+}
+
+/**
+ * Whether two elements lead with the same class, or one only puts more before the other's, as "featured card" does.
+ * @param {Element} one
+ * @param {Element} other
+ */
+function classesAgree(one, other) {
+  const a = attr(one, 'class') ?? '', b = attr(other, 'class') ?? '';
+  return a === b || (a !== '' && b !== '' && (a.endsWith(` ${b}`) || b.endsWith(` ${a}`))) || seriesClassOf(a) === seriesClassOf(b);
+}
+
+/**
+ * The first class that is not a state or a place in a series, less any number that tells one item from the next.
+ * @param {string} classes
+ */
+function seriesClassOf(classes) {
+  const name = classes.match(/\S+/g)?.find(one => !/^(odd|even|first|last)$/.test(one) && !classStatesOf(one).length) ?? '';
+  return /^(post|product|item|card|result|row|entry)[-_]?\d+$/.test(name) ? name.replace(/\d+$/, '') : name;
 }
 
 /**

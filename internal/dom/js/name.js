@@ -132,6 +132,7 @@ function givenName(element, tag, naming) {
       return tag === 'svg' ? (textContentOf(caption) ?? '').trim() : readLabels([caption], naming);
     }
     default:
+      if (element instanceof SVGElement) return childByTag(element, 'title')?.textContent.trim() ?? '';
       // A custom element may be a form control.
       return tag.includes('-') ? readLabels(labelsOf(element), naming) : '';
   }
@@ -266,6 +267,11 @@ function childName(child, naming) {
   // A hidden label is read whole.
   if ((display === 'none' || ariaHidden) && !(naming.start !== naming.root && isConcealed(naming.start))) {
     if (display !== 'none' && /[\p{L}\p{N}]/u.test(textContentOf(child) ?? '') && tagOf(child) !== 'svg') naming.partial = true;
+    return '';
+  }
+  // A branch or a submenu has lines of its own, and would change its item's name by opening.
+  if (display !== 'inline' && /^(group|menu)$/.test(attr(child, 'role') ?? '') && /^(tree|menu)item$/.test(attr(naming.root, 'role') ?? '')) {
+    naming.partial = true;
     return '';
   }
   const invisible = style.visibility !== 'visible' && !isConcealed(naming.start);

@@ -164,7 +164,7 @@ class Matcher {
     if (this.place.fields) tests.push(element => is(element, 'input:is([type=file], [type=color])') || fieldRoles.has(roleOf(element)));
     if (role) {
       const wanted = roleSynonyms.get(role.toLowerCase()) ?? role.toLowerCase();
-      tests.push(element => (/^(clickable|generic)$/.test(wanted) ? lineRoleOf(element) : roleOf(element)) === wanted);
+      tests.push(element => (/^(clickable|generic)$/.test(wanted) ? lineKindOf(element).role : roleOf(element)) === wanted);
     }
     for (const [key, wanted] of Object.entries({ 'aria-label': ariaLabel, title, placeholder })) {
       const plain = comparable(wanted ?? '');
@@ -198,18 +198,6 @@ class Matcher {
     }
     return found;
   }
-}
-
-/**
- * The role that an element's line shows, which may be `clickable`.
- * @param {Element} element
- */
-function lineRoleOf(element) {
-  const role = roleOf(element);
-  if (role !== 'generic') return role;
-  const parent = parentOf(element);
-  const pointer = styleOf(element).cursor === 'pointer' && (!parent || styleOf(parent).cursor !== 'pointer' || declaresPointer(element));
-  return invitesClicks(element, role, attrKindsOf(element), pointer) ? 'clickable' : role;
 }
 
 /** @type {(fits: Fit[]) => Fit} */

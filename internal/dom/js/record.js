@@ -75,7 +75,7 @@ function recordAttrs(element, tag, role, name) {
   }
   if (role !== 'textbox' && role !== 'searchbox') return '';
   const placeholder = attr(element, 'aria-placeholder') ?? attr(element, 'data-placeholder');
-  return recordAttr('value', isSecret(element) ? safeValueOf(element) : '') + recordAttr('placeholder', placeholder === name ? '' : placeholder);
+  return recordAttr('value', isSecret(element) ? safeValueOf(element) : '') + recordAttr('placeholder', placeholder && placeholder !== name ? scrub(placeholder) : '');
 }
 
 /**
@@ -155,17 +155,24 @@ api.describeLines = (/** @type {number[]} */ ids) =>
     return element && isAttached(element) ? describedRecord(element) : '';
   }).join('\n').toWellFormed();
 
+/**
+ * The role that an element's line shows, which may be `clickable`, and whether it is a control.
+ * @param {Element} element
+ */
+function lineKindOf(element) {
+  const role = roleOf(element), parent = parentOf(element);
+  const pointer = styleOf(element).cursor === 'pointer' && (!parent || styleOf(parent).cursor !== 'pointer' || declaresPointer(element));
+  const control = controlRoles.has(role) || invitesClicks(element, role, attrKindsOf(element), pointer);
+  return { role: control && role === 'generic' ? 'clickable' : role, control };
+}
+
 /** @param {Element} element */
 function describedRecord(element) {
-  const tag = tagOf(element), kinds = attrKindsOf(element), parent = parentOf(element);
-  let role = roleOf(element);
-  const pointer = styleOf(element).cursor === 'pointer' && (!parent || styleOf(parent).cursor !== 'pointer' || declaresPointer(element));
-  const control = controlRoles.has(role) || invitesClicks(element, role, kinds, pointer);
-  if (control && role === 'generic') role = 'clickable';
+  const tag = tagOf(element), kinds = attrKindsOf(element), { role, control } = lineKindOf(element);
   const name = nameOf(element, role);
   let states = statesOf(element, role, kinds, focusedElement());
   if (!isDrawn(element) && !(element instanceof HTMLInputElement && labelsOf(element).some(label => standsInFor(label, element)))) states += ' hidden';
-  let attrs = recordAttrs(element, tag, role, name);
+  let attrs = isSecretChoice(element) ? '' : recordAttrs(element, tag, role, name);
   if (element instanceof HTMLSelectElement || isEditingHost(element)) attrs = recordAttr('value', safeValueOf(element));
   if (!name && control) attrs += recordAttr('hint', hintOf(element));
   if (!name && (role === 'generic' || role === 'clickable')) attrs += recordAttr('tag', tag) + recordAttr('id', scrub(attr(element, 'id') ?? ''));

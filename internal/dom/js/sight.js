@@ -48,6 +48,14 @@ function keepsToFlow(facts, nearby) {
 }
 
 /**
+ * Whether the markup of a plain element suggests that it is faded, folded or a pane after all.
+ * @param {ElementFacts} facts
+ */
+const mayHideContent = ({ element, kinds }) =>
+  (kinds & (attrKind.style | attrKind.hidden)) !== 0 ||
+  ((kinds & attrKind.classes) !== 0 && /scroll|overflow|collaps|fold|fade|opacity|hid(e|den)/i.test(attr(element, 'class') ?? ''));
+
+/**
  * Adds to a set each descendant of a far-away element that shows in the viewport all the same, with the
  * elements that lead to it.
  * @param {ElementFacts} top

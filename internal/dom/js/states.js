@@ -48,6 +48,12 @@ function statesOf(element, role, kinds, focused) {
 }
 
 /** @param {Element} element */
+function isSecretChoice(element) {
+  const select = element instanceof HTMLOptionElement && element.closest('select');
+  return select ? isSecret(select) : false;
+}
+
+/** @param {Element} element */
 function nativeStatesOf(element) {
   /** @type {string[]} */
   const states = [];
@@ -63,7 +69,7 @@ function nativeStatesOf(element) {
       return states;
   }
   if (element instanceof HTMLInputElement && element.indeterminate && element.type === 'checkbox') states.push('mixed');
-  else if (is(element, ':checked')) states.push(tag === 'option' ? 'selected' : 'checked');
+  else if (is(element, ':checked') && !isSecretChoice(element)) states.push(tag === 'option' ? 'selected' : 'checked');
   if (is(element, ':disabled')) states.push('disabled');
   if (tag !== 'input' && tag !== 'textarea' && tag !== 'select') return states;
   const field = /** @type {HTMLInputElement} */ (element);

@@ -15,8 +15,8 @@ const tagsByTrait = {
   block: 'svg text',
   // It only dresses up what a control says.
   trim: 'b circle code em g i line path polygon polyline rect small span strong sub sup svg use',
-  // No page fades it out or makes a pane of it.
-  plain: 'dd dl dt h2 h3 h4 p td th tr',
+  // Pages seldom fade it out or make a pane of it.
+  plain: 'dl dt h2 h3 h4 p td th tr',
 };
 
 /** @type {Map<string, number>} */

@@ -16,8 +16,6 @@
 
 /** An item up to this tall is read whole if any of it shows, so that it is the same item in every read. */
 const maxItemHeight = 400;
-/** Text is broken into runs of about this length, each of which is on screen or not. */
-const maxRunLength = 1000;
 const maxOptions = 2000;
 /** A folded panel often keeps a few pixels of padding, through which nothing can be read. */
 const minWindowHeight = 10;
@@ -50,6 +48,8 @@ class WalkLevel {
     this.sight = -1;
     this.small = false;
     this.pointer = false;
+    /** Whether its cursor says that it can be dragged. */
+    this.grip = false;
     this.delegates = false;
     // How its text reads, once that has been asked.
     this.secret = /** @type {boolean | null} */ (null);
@@ -68,21 +68,15 @@ class WalkLevel {
   }
 }
 
-class PageWalk {
+class PageWalk extends RunWriter {
   /** @param {WalkOptions} options */
-  constructor({ budget, keep, clip, blind }) {
-    this.blind = blind;
+  constructor(options) {
+    super(options);
+    const { budget, keep, clip } = options;
     /** @type {Clip} */
     this.view = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
     if (clip) this.view = narrowClip(this.view, { left: clip[0], top: clip[1], right: clip[2], bottom: clip[3] }, true, true);
     this.allowance = budget;
-    this.budget = budget;
-    this.cut = false;
-    this.out = '';
-    this.run = '';
-    this.runShows = false;
-    this.runKeepsLines = false;
-    this.range = document.createRange();
     this.focused = focusedElement();
     this.keep = elementsById.get(keep)?.deref();
     /**
@@ -148,7 +142,7 @@ class PageWalk {
     if (mayPass && this.passOver(level, tag, box)) return null;
 
     let states = '', attrs = '';
-    if (!inline && !(traits & tagTrait.plain && !(facts.kinds & (attrKind.style | attrKind.hidden)) && !box)) {
+    if (!inline && (box || !(traits & tagTrait.plain) || mayHideContent(facts))) {
       if (!level.faded && style.opacity === '0' && style.pointerEvents === 'none' && !leaf) {
         level.faded = true;
         level.sight = 0;
@@ -169,7 +163,10 @@ class PageWalk {
     }
     if (!inline && !level.block && this.run) this.run += ' ';
     level.children = facts.children();
-    if (tag === 'details' && attr(element, 'open') === null) level.children = level.children.filter(child => child instanceof ElementFacts);
+    if (tag === 'details' && attr(element, 'open') === null) {
+      // What has no box cannot be asked whether it is drawn.
+      level.children = level.children.filter(child => child instanceof ElementFacts && child.style.display !== 'contents');
+    }
     return level;
   }
 
@@ -296,7 +293,9 @@ class PageWalk {
     } else if (level.inControl) {
       control = clickListeners.has(element) && !labelled;
     } else {
-      level.pointer = style.cursor === 'pointer';
+      const { cursor } = style;
+      level.pointer = cursor === 'pointer';
+      level.grip = cursor === 'grab' || cursor === 'move';
       const own = level.pointer && (!parent.pointer || declaresPointer(element));
       const invites = invitesClicks(element, role, attrs ? 0 : kinds, own);
       // A listener on a whole section of the page is there for the things in it.
@@ -310,7 +309,11 @@ class PageWalk {
     }
     if (kinds & attrKind.inert) states += ' inert';
     if (level.block && takesDrops(element)) states += ' droppable';
-    const dragged = (kinds & attrKind.draggable) !== 0 && attr(element, 'draggable') === 'true';
+    let dragged = (kinds & attrKind.draggable) !== 0 && attr(element, 'draggable') === 'true';
+    if (level.grip && !parent.grip && !dragged && !is(element, 'html, body, [draggable=true] *')) {
+      dragged = true;
+      states += ' draggable';
+    }
     let muted = mutedRoles.has(role);
     if (muted) {
       const named = (kinds & attrKind.naming) !== 0 && !level.inControl && hasAriaName(element);
@@ -318,7 +321,8 @@ class PageWalk {
       if (!muted) role = control ? 'clickable' : attrs ? 'scrollable' : role === 'paragraph' ? role : 'generic';
     }
     control ||= dragged;
-    if (muted && !level.block && !labelled && (inline || !firstElementOf(element))) return true;
+    // A custom element is inline unless it is styled, even one that is a whole card.
+    if (muted && !level.block && !labelled && ((inline && !tag.includes('-')) || !firstElementOf(element))) return true;
 
     // A wrapper on a line of text is written only if it may be one of a row of cards.
     const repeated = (muted || role === 'generic') && !level.inControl && tag !== 'p' && tag !== 'dd' && tag !== 'dt' && firstElementOf(element) !== null && isRepeated(element);
@@ -335,7 +339,7 @@ class PageWalk {
 
     const isItem = itemRoles.has(role) || role === 'listitem' || role === 'list';
     const plainName = role === 'link' || role === 'heading' ? plainNameOf(facts) : '';
-    const name = plainName || (!isItem || kinds & attrKind.naming ? nameOf(element, isItem ? 'generic' : role) : '');
+    const name = plainName || (!isItem || kinds & attrKind.naming || facts.traits & tagTrait.shape ? nameOf(element, isItem ? 'generic' : role) : '');
     level.quoted = plainName !== '' || (name !== '' && !isItem && (role === 'heading' || controlRoles.has(role)) && namedFromContent(element, role));
     attrs = recordAttrs(element, tag, role, name) + attrs;
     if (control) flags |= recordFlag.control;
@@ -382,67 +386,6 @@ class PageWalk {
   addAreas(image, level) {
     const map = selectIn(rootOf(image), `map[name="${CSS.escape(image.useMap.slice(1))}"]`)[0];
     if (map && level.visible) for (const area of selectIn(map, 'area[href]')) this.addPart(area, 'link', level);
-  }
-
-  /**
-   * @param {TextFacts} facts
-   * @param {WalkLevel} level
-   */
-  addText({ node, text, blank, unbroken }, level) {
-    if (blank && !this.run) return;
-    if (unbroken !== null) {
-      if ((level.keepsLines ??= level.style.whiteSpaceCollapse !== 'collapse')) this.runKeepsLines = true;
-      else text = unbroken;
-    }
-    if (blank) return void (this.run += text);
-    if ((level.secret ??= showsSecretText(level.element, level.style))) return this.addPiece(node, 0, text.length, ` ${secretMask} `, level);
-    if (text.length <= maxRunLength) return this.addPiece(node, 0, text.length, text, level);
-    // A secret must not be split, or it would not be recognised.
-    const clean = scrub(text);
-    for (let from = 0, to; from < clean.length; from = to) {
-      const keepsLines = this.runKeepsLines, ahead = clean.slice(from + maxRunLength, from + 2 * maxRunLength);
-      const gap = keepsLines && ahead.includes('\n') ? ahead.indexOf('\n') : ahead.search(/[.!?]\s|。/) + 1 || ahead.search(/\s/);
-      to = gap >= 0 ? from + maxRunLength + gap : from + maxRunLength + ahead.length;
-      if (/[\udc00-\udfff]/.test(clean[to] ?? '')) to++;
-      this.addPiece(node, Math.min(from, text.length), Math.min(to, text.length), clean.slice(from, to), level);
-      this.runKeepsLines = keepsLines;
-    }
-  }
-
-  /**
-   * @param {Text} node
-   * @param {number} from
-   * @param {number} to
-   * @param {string} text what is shown for that part of the node
-   * @param {WalkLevel} level
-   */
-  addPiece(node, from, to, text, level) {
-    if (this.blind && this.budget > 0) this.runShows = !level.faded;
-    else if (!this.runShows && level.sight < 0) {
-      this.range.selectNodeContents(node); // moving one end alone would search the node's siblings for the other
-      this.range.setStart(node, from);
-      this.range.setEnd(node, to);
-      this.runShows = boxMeets(this.range.getBoundingClientRect(), level.clip);
-    }
-    this.runShows ||= level.sight > 0;
-    this.run += text;
-    if (this.run.length > maxRunLength && (to < node.length || /\s$/.test(text))) this.endRun();
-  }
-
-  endRun() {
-    if (!this.run) return null;
-    const text = this.runKeepsLines ? this.run.trim() : squeeze(this.run).trim();
-    if (text) {
-      if (this.runShows || this.budget > 0 || text.length < maxRunLength) this.out += `\n${this.runShows ? 'T' : 't'}${recordField(scrub(text))}`;
-      else {
-        this.out += '\n~';
-        this.cut = true;
-      }
-      this.budget -= 1 + (text.length >> 8);
-    }
-    this.run = '';
-    this.runShows = this.runKeepsLines = false;
-    return null;
   }
 }
 
