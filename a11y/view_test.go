@@ -35,7 +35,7 @@ func TestTheViewportLosesNothingThatIsOnScreen(t *testing.T) {
 		<div style="height:20px;white-space:pre;line-height:2100px">Spilled</div><div style="height:5000px"></div>
 		<section><p>Far <span><a href=# style="position:fixed;top:9px">Fixed</a></span></p>
 		<div><button style="position:absolute;top:1040px">Absolute</button></div>
-		<div><div style="transform:translateY(-5950px)">Moved</div></div>
+		<style>.up{transform:translateY(-5950px)}</style><div><p class=up>Moved</p></div>
 		<div style="height:0;overflow:hidden"><p>Folded</p><p style="position:fixed;top:90px">Escaped</p></div><div id=h><b>Slotted</b></div>
 		<div style="visibility:hidden"><div role=dialog aria-modal=true aria-label=Ask style="visibility:visible;position:fixed;top:0">Sure?</div></div></section>
 		<div style="position:fixed;top:0;opacity:0;pointer-events:none">Faded</div><script>

@@ -43,8 +43,9 @@ const offsetParentOf = getter(HTMLElement.prototype, 'offsetParent');
  */
 function keepsToFlow(facts, nearby) {
   if (facts.shifted || !(nearby || facts.traits & tagTrait.prose)) return false;
-  const { position } = facts.style;
-  return position === 'static' || (nearby && position === 'relative');
+  const { style } = facts, { position } = style;
+  if (nearby) return position === 'static' || position === 'relative';
+  return position === 'static' && ((facts.traits & tagTrait.phrase) !== 0 || (style.transform === 'none' && style.translate === 'none'));
 }
 
 /**

@@ -1,6 +1,6 @@
 // What a walk needs to know of an element by its tag.
 
-const tagTrait = { leaf: 1, shape: 2, undrawn: 4, choosy: 8, prose: 16, block: 32, trim: 64, plain: 128 };
+const tagTrait = { leaf: 1, shape: 2, undrawn: 4, choosy: 8, prose: 16, block: 32, trim: 64, plain: 128, phrase: 256 };
 
 const tagsByTrait = {
   // Its children are not part of the page.
@@ -9,8 +9,10 @@ const tagsByTrait = {
   undrawn: 'clipPath defs head link marker mask meta noscript pattern script style symbol template title',
   // It may leave a child undrawn for reasons that no style shows.
   choosy: 'details g maction math object semantics svg switch',
-  // Running text, which pages do not move about with transforms or margins.
+  // Running text, which pages do not move far with margins.
   prose: 'a abbr b br cite code dd dl dt em h2 h3 h4 i li p pre small span strong sub sup tbody td th tr',
+  // It is inline as a rule, where a transform does nothing.
+  phrase: 'a abbr b br cite code em i small span strong sub sup',
   // It has a box of its own even when it is displayed inline.
   block: 'svg text',
   // It only dresses up what a control says.
