@@ -94,7 +94,7 @@ func TestAPressIsAimedAgainOnlyIfNoHandlerSawIt(t *testing.T) {
 func TestAMovingElementIsClickedAtRest(t *testing.T) {
 	t.Parallel()
 	for _, move := range []string{
-		`moving = true; go.animate({translate: ["600px", "0"]}, 500).onfinish = () => moving = false`,
+		`var slide = go.animate({translate: ["600px", "0"]}, 500); Object.defineProperty(window, "moving", {get: () => slide.playState != "finished"})`,
 		`moving = true; var x = 300; (function step() { go.style.marginLeft = (x -= 10) + "px"; x ? requestAnimationFrame(step) : moving = false })()`,
 	} {
 		s := show(t, `<button id=go onclick="seen.push(moving)">Go</button>`)

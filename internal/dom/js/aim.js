@@ -179,7 +179,10 @@ async function isMoving(element) {
   const before = rectOf(element);
   // An eased start can take more than one frame to show.
   const animated = () => closest(element, at => Element.prototype.getAnimations.call(at).some(slides));
-  for (let frames = animated() ? 3 : 1; frames > 0; frames--) await nextFrame();
+  // On a busy machine the wait for a frame can run out, and nothing moves without one.
+  for (let frames = animated() ? 3 : 1, tries = window === top ? 10 : frames; frames > 0 && tries > 0; tries--) {
+    if (await nextFrame()) frames--;
+  }
   const after = rectOf(element);
   return Math.abs(after.x - before.x) + Math.abs(after.y - before.y) + Math.abs(after.width - before.width) + Math.abs(after.height - before.height) > .05;
 }

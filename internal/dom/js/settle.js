@@ -7,15 +7,15 @@ const isScriptless = () => matchMedia('(scripting: none)').matches;
 const nextTask = () => new Promise(done => (isScriptless() ? done() : setTimeout(done)));
 
 /**
- * Resolves once the next frame has been drawn. A frame that is off screen draws none.
- * @returns {Promise<void>}
+ * Resolves to true once the next frame has been drawn. A frame that is off screen draws none.
+ * @returns {Promise<boolean>}
  */
 const nextFrame = () => new Promise(done => {
-  if (isScriptless()) return done();
-  const overdue = setTimeout(done, 100);
+  if (isScriptless()) return done(false);
+  const overdue = setTimeout(done, 100, false);
   requestAnimationFrame(() => setTimeout(() => {
     clearTimeout(overdue);
-    done();
+    done(true);
   }));
 });
 
@@ -53,7 +53,7 @@ class Activity {
     this.busyFrames = 0;
     /**
      * The frame after the latest input, which the first rest need not wait for again.
-     * @type {Promise<void> | null}
+     * @type {Promise<boolean> | null}
      */
     this.headStart = null;
     this.awaitsFrame = false;
