@@ -74,10 +74,35 @@ func (t *Tab) act(ctx context.Context, a action) (*Outcome, error) {
 		if err == nil {
 			noted(ctx)
 			defer t.interceptChoosers()()
-			err = a.perform(ctx, u)
+			performing, stop := u.whileFrameLives(ctx)
+			err = a.perform(performing, u)
+			stop()
 		}
 		return u.finish(ctx, err)
 	})
+}
+
+// whileFrameLives returns a context that ends soon after the target's frame does,
+// since Chrome never acknowledges input to one that has crashed. It is not at
+// once, because the input itself may be what removes the frame.
+func (u *turn) whileFrameLives(ctx context.Context) (context.Context, func()) {
+	const grace = time.Second
+	d := u.element().Doc
+	if d == nil || d.Frame.Session == u.tab.page.Session {
+		return ctx, func() {}
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	alive, unbind := d.Frame.Session.Bind(ctx)
+	go func() {
+		defer unbind()
+		<-alive.Done()
+		select {
+		case <-time.After(grace):
+			cancel(context.Cause(alive))
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, func() { cancel(nil) }
 }
 
 func (t *Tab) newTurn(ctx context.Context, step *Step) *turn {

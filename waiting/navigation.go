@@ -2,8 +2,10 @@ package waiting
 
 import (
 	"context"
+	"maps"
 	"time"
 
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/axdrive/axdrive/cdp"
@@ -81,7 +83,14 @@ func (t *tracker) followNavigation() {
 		}
 	})
 	listen(t, page.FrameNavigated, func(s *cdp.Session, e *page.EventFrameNavigated) {
-		if s != p.Session || e.Frame == nil || e.Frame.ParentID != "" {
+		if e.Frame == nil {
+			return
+		}
+		// Chrome may never report the end of a document that was replaced as it loaded.
+		maps.DeleteFunc(t.open, func(id network.RequestID, r *request) bool {
+			return r.isDocument && r.answered && r.frame.ID == e.Frame.ID && string(id) != string(e.Frame.LoaderID)
+		})
+		if s != p.Session || e.Frame.ParentID != "" {
 			return
 		}
 		restored := e.Type == page.NavigationTypeBackForwardCacheRestore

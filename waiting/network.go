@@ -48,6 +48,7 @@ type request struct {
 	session     *cdp.Session
 	frame       cdp.Frame // zero for a worker's
 	isDocument  bool
+	answered    bool
 	began       time.Time
 	expires     time.Time
 	// routine marks what the page asks for again and again by itself.
@@ -167,6 +168,7 @@ func (t *tracker) answered(_ *cdp.Session, e *responseReceived) {
 	if r == nil {
 		return
 	}
+	r.answered = true
 	t.record(r, e.Response.Status, "")
 	now, allowance := time.Now(), slowBody
 	length, err := strconv.Atoi(cmp.Or(e.Response.Headers["Content-Length"], e.Response.Headers["content-length"]))

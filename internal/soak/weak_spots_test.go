@@ -22,6 +22,7 @@ func TestWeakSpots(t *testing.T) {
 		"a click lands on the next page":    {"/form", "click", "navigate", to, "mouseMoved"},
 		"typing goes on in the next page":   {"/form", "type", "navigate", to, "keyUp"},
 		"a key misses its frame":            {"/framed", "key", "detach", to, "rawKeyDown"},
+		"a frame crashes under the pointer": {"/framed", "slide", "crash frame", to, "mousePressed"},
 		"a choice comes too late":           {"/form", "select", "navigate", to, `"choose"`},
 		"a script's promise is rejected":    {"/framed", "click", "detach", to, `"aimThrough"`},
 		"a call is given up while aiming":   {"/form", "click", "stall", to, `"aim"`},
