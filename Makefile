@@ -1,9 +1,9 @@
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod examples/*/go.mod internal/*/go.mod))
-# The race detector needs a C compiler, which nothing else here does.
-# It is kept out of others' pixel loops, and from sleeping at each exit, to save time.
+# RACE=1 adds the race detector, which needs a C compiler. It is kept out of
+# others' pixel loops, and from sleeping at each exit, to save time.
 UNRACED := image/... compress/... golang.org/x/image/... github.com/disintegration/... regexp/...
-RACE := $(if $(filter 1,$(shell go env CGO_ENABLED)),-race $(foreach pattern,$(UNRACED),-gcflags=$(pattern)=-race=false))
+WITH_RACE := -race $(foreach pattern,$(UNRACED),-gcflags=$(pattern)=-race=false)
 export GORACE := atexit_sleep_ms=0
 # Tests spend much of their time waiting for Chrome.
 TESTFLAGS ?= -p 3 -parallel 3
@@ -15,7 +15,7 @@ demo: browser
 
 test:
 	@sh .ci/need-browser --tests
-	@for module in $(MODULES); do (cd $$module && go test $(RACE) $(TESTFLAGS) ./...) || exit 1; done
+	@for module in $(MODULES); do (cd $$module && go test $(if $(RACE),$(WITH_RACE)) $(TESTFLAGS) ./...) || exit 1; done
 
 browser:
 	@sh .ci/need-browser
@@ -41,4 +41,4 @@ bench: browser
 	cd internal/bench && go run . $(BENCHFLAGS)
 
 soak: browser
-	go test $(RACE) -timeout 120m -v ./internal/soak -long $(SOAKFLAGS)
+	go test $(WITH_RACE) -timeout 120m -v ./internal/soak -long $(SOAKFLAGS)
