@@ -169,9 +169,18 @@ func newRowText(text string) rowText {
 
 // tellApart finds what sets each of some namesakes apart from the others.
 func (c *census) tellApart(key nameKey, nodes []*Node) {
-	alike := map[uint64][]*identity{}
+	alike, hints := map[uint64][]*identity{}, map[string]int{}
+	if key.label == "" {
+		for _, n := range nodes {
+			hints[n.Attr("hint")]++
+		}
+	}
 	for _, n := range nodes {
 		n.id.namesakes = true
+		// A picker's two arrows are told apart by their hints, and not by the month that they stand beside.
+		if hint := n.Attr("hint"); hint != "" && hints[hint] == 1 && n.Role == "clickable" && (!n.id.firm || n.row.Role == "clickable") {
+			n.id.row = newRowText(hint)
+		}
 		alike[n.id.row.words] = append(alike[n.id.row.words], n.id)
 		twins := c.twins[twinKey{key, n.id.row}]
 		c.twins[twinKey{key, n.id.row}] = append(twins, n)

@@ -159,6 +159,17 @@ func TestAnArrowDrawnAgainIsClickedEightTimesAndReportedOnce(t *testing.T) {
 	s.ok(s.Changes(ctx)).says("September").omits("August")
 }
 
+func TestANamelessArrowKeepsItsRefWhileItsPickerChanges(t *testing.T) {
+	t.Parallel()
+	s := show(t, `<style>span{display:inline-block;padding:9px}</style><div onclick=""><span class=prev-month onclick=""></span><b id=month>May</b>
+		<span class=next-month onclick="month.textContent = ['June', 'July', 'August'][seen.push(0) - 1]"></span></div>`)
+	arrow := s.ref("next month")
+	for range 3 {
+		s.ok(s.Click(browser.Unsettled(s.ctx), arrow, nil))
+	}
+	s.expect("month.textContent", "August")
+}
+
 func TestDrags(t *testing.T) {
 	t.Parallel()
 	const items = `<style>li{height:40px;user-select:none}</style><ul id=list><li>a<li>b<li>c<li>d</ul><script>var held;

@@ -35,13 +35,22 @@ const collected = new FinalizationRegistry((/** @type {number} */ id) => element
 let lastId = 0;
 
 /**
+ * Numbers an element, which is far cheaper than making it one that Go can name.
+ * @param {Element} element
+ */
+function numberOf(element) {
+  let id = idsByElement.get(element);
+  if (id === undefined) idsByElement.set(element, (id = ++lastId));
+  return id;
+}
+
+/**
  * The element's id within this document. An id does not keep it alive.
  * @param {Element} element
  */
 function idOf(element) {
-  let id = idsByElement.get(element);
-  if (id === undefined) {
-    idsByElement.set(element, (id = ++lastId));
+  const id = numberOf(element);
+  if (!elementsById.has(id)) {
     elementsById.set(id, new WeakRef(element));
     collected.register(element, id);
   }

@@ -73,7 +73,7 @@ function findStrays(top, view, strays) {
     } else if (box && boxMeets(box, view)) {
       for (let at = /** @type {ElementFacts | null} */ (facts); at && !strays.has(at.element); at = at === top ? null : at.parent) strays.add(at.element);
     }
-    if (facts.traits & tagTrait.leaf) continue;
+    if (facts.traits & tagTrait.leaf || (!facts.knownChildren && !firstElementOf(facts.element) && !shadowOf(facts.element) && facts.tag !== 'slot')) continue;
     for (const child of facts.children()) if (child instanceof ElementFacts) pending.push(child);
   }
 }

@@ -118,7 +118,7 @@ class PageWalk extends RunWriter {
     const display = style.display;
     const boxless = display === 'contents';
     if (display === 'none' || (parent.choosy && !boxless && !Element.prototype.checkVisibility.call(element))) {
-      facts.id(); // so that it is not taken for new when it shows
+      numberOf(element); // so that it is not taken for new when it shows
       return null;
     }
     const visible = style.visibility === 'visible';
@@ -223,7 +223,7 @@ class PageWalk extends RunWriter {
     if (!level.scanned) findStrays(level.facts, this.view, this.strays);
     level.scanned = true;
     if (this.strays.has(element)) return false;
-    const id = level.facts.id(); // so that what it holds is not taken for new
+    const id = numberOf(element); // so that what it holds is not taken for new
     this.endRun();
     this.cut = true;
     this.out += `\n~${!level.visible ? '' : attr(element, 'role') ? roleOf(element) : tag === 'li' ? 'listitem' : tag === 'tr' ? 'row' : ''}`;
