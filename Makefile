@@ -5,8 +5,8 @@ MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod examples/*/go.mod internal/
 UNRACED := image/... compress/... golang.org/x/image/... github.com/disintegration/... regexp/...
 WITH_RACE := -race $(foreach pattern,$(UNRACED),-gcflags=$(pattern)=-race=false)
 export GORACE := atexit_sleep_ms=0
-# Tests spend much of their time waiting for Chrome.
-TESTFLAGS ?= -p 3 -parallel 3
+# Tests spend much of their time waiting for Chrome, and vetting is part of lint.
+TESTFLAGS ?= -p 3 -parallel 3 -vet=off
 
 .PHONY: demo test browser lint lint-go lint-js cross bench soak
 
