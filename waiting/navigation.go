@@ -5,6 +5,7 @@ import (
 	"maps"
 	"time"
 
+	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 
@@ -86,10 +87,7 @@ func (t *tracker) followNavigation() {
 		if e.Frame == nil {
 			return
 		}
-		// Chrome may never report the end of a document that was replaced as it loaded.
-		maps.DeleteFunc(t.open, func(id network.RequestID, r *request) bool {
-			return r.isDocument && r.answered && r.frame.ID == e.Frame.ID && string(id) != string(e.Frame.LoaderID)
-		})
+		t.forgetDocuments(e.Frame.ID, e.Frame.LoaderID)
 		if s != p.Session || e.Frame.ParentID != "" {
 			return
 		}
@@ -112,13 +110,25 @@ func (t *tracker) followNavigation() {
 		}
 	})
 	listen(t, page.DomContentEventFired, func(s *cdp.Session, _ *page.EventDomContentEventFired) {
-		l.parsing = l.parsing && s != p.Session
+		if s == p.Session {
+			l.parsing = false
+			t.forgetDocuments(p.Main().ID, "")
+		}
 	})
 	listen(t, page.FrameStoppedLoading, func(_ *cdp.Session, e *page.EventFrameStoppedLoading) {
+		t.forgetDocuments(e.FrameID, "")
 		if e.FrameID == p.Main().ID {
 			l.parsing = false
 			l.callOff()
 		}
+	})
+}
+
+// forgetDocuments ends a frame's answered document requests, but for one. Now
+// and then Chrome reports no end for a document that has loaded or been replaced.
+func (t *tracker) forgetDocuments(frame proto.FrameID, except proto.LoaderID) {
+	maps.DeleteFunc(t.open, func(id network.RequestID, r *request) bool {
+		return r.isDocument && r.answered && r.frame.ID == frame && string(id) != string(except)
 	})
 }
 
