@@ -176,7 +176,7 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text string) (*Outc
 		defer unbind()
 		u.sent, u.outcome.Dialog = true, open.answered(accept)
 		_, err = cdp.Call(ctx, session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text})
-		if _, refused := errors.AsType[*cdp.Error](err); refused {
+		if refused(err) {
 			u.sent, err = false, ErrNoDialog
 		}
 		return u.finish(ctx, err)

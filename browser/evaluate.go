@@ -89,9 +89,3 @@ func evaluate(ctx context.Context, p *cdp.Page, script string, args []any) (json
 	}
 	return json.RawMessage(cmp.Or(string(value.Value), "null")), nil
 }
-
-// isOvertaken reports whether Chrome refused a script, as it can when the page navigates under it.
-func isOvertaken(err error) bool {
-	_, refused := errors.AsType[*cdp.Error](err)
-	return refused
-}

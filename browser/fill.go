@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -52,20 +51,6 @@ func (t *Tab) Fill(ctx context.Context, target Target, value string) (*Outcome, 
 // opensList reports whether a field is the read-only input in which a custom select shows its choice.
 func opensList(field dom.Field) bool {
 	return field.Kind == dom.TextField && field.Role == "combobox" && field.ReadOnly
-}
-
-func parseChecked(value string) (bool, error) {
-	switch value = strings.ToLower(strings.TrimSpace(value)); value {
-	case "on", "yes", "checked":
-		return true, nil
-	case "off", "no", "unchecked":
-		return false, nil
-	}
-	checked, err := strconv.ParseBool(value)
-	if err != nil {
-		return false, errors.New("it takes true or false")
-	}
-	return checked, nil
 }
 
 // edit is act for a form field, which it refuses untouched if it is read-only.

@@ -3,8 +3,6 @@ package agent
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -99,23 +97,28 @@ func latest(lines []string, filter string, limit int) string {
 	return text
 }
 
-// JavaScript is the tool javascript_exec. Known secrets are scrubbed from its
-// value, but a script can read and disguise any secret in the page.
-type JavaScript struct {
-	Script string `json:"script"`
-}
-
-func (in JavaScript) check() error {
-	if strings.TrimSpace(in.Script) == "" {
-		return errors.New(`"script" is empty`)
+// unread returns the entries of the tab's log that no earlier call of it for the
+// same tool has returned. Unless only is set, it returns them all.
+func unread[T any](r *Request, only bool, since func(time.Time) []T, when func(T) time.Time) []T {
+	if !only {
+		return since(time.Time{})
 	}
-	return nil
-}
-
-func (in JavaScript) run(ctx context.Context, r *Request, res *Result) (err error) {
-	var value json.RawMessage
-	if err = r.Tab.Evaluate(ctx, in.Script, &value); err == nil {
-		res.Text, err = r.showJSON(value)
+	ts := &r.set.tabs
+	ts.mu.Lock()
+	m := ts.add(r.Tab.ID())
+	from := m.read[r.Tool()]
+	ts.mu.Unlock()
+	entries := since(from)
+	for _, entry := range entries { // one that Chrome replayed may be out of order
+		if at := when(entry); !at.Before(from) {
+			from = at.Add(time.Nanosecond)
+		}
 	}
-	return err
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	if m.read == nil {
+		m.read = map[string]time.Time{}
+	}
+	m.read[r.Tool()] = from
+	return entries
 }

@@ -115,16 +115,3 @@ func cut(text string, most int) (kept, note string) {
 	}
 	return strings.ToValidUTF8(text[:most], ""), fmt.Sprintf("\ncut: %d more bytes", len(text)-most)
 }
-
-// lineBreaks are those that JSON allows raw inside a string.
-var lineBreaks = strings.NewReplacer("\u2028", `\u2028`, "\u2029", `\u2029`, "\u0085", `\u0085`)
-
-// showJSON puts a JSON value on one line, scrubbed and bounded.
-func (r *Request) showJSON(value []byte) (string, error) {
-	var line bytes.Buffer
-	if err := json.Compact(&line, value); err != nil {
-		return "", err
-	}
-	kept, note := cut(lineBreaks.Replace(r.browser.Redact(line.String())), mostChars)
-	return kept + note, nil
-}

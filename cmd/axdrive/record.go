@@ -5,15 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/urfave/cli/v3"
-
 	"github.com/axdrive/axdrive/browser"
-	"github.com/axdrive/axdrive/browser/overlay"
 	"github.com/axdrive/axdrive/browser/record"
 	"github.com/axdrive/axdrive/screenshot"
 )
@@ -29,13 +25,6 @@ func checkRecordFile(file string) error {
 		return errors.New("--record takes a name that ends in .gif or .json")
 	}
 	return checkFolder("--record", filepath.Dir(file))
-}
-
-func checkFolder(flag, dir string) error {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return usage("%s: %s is not a folder", flag, dir)
-	}
-	return nil
 }
 
 // startRecording returns the function that writes the file. A run with nothing
@@ -61,20 +50,5 @@ func startRecording(b *browser.Browser, file string) func(context.Context) error
 			return err
 		}
 		return os.WriteFile(file, gif.Bytes(), 0o600)
-	}
-}
-
-func extensionCommand() *cli.Command {
-	return &cli.Command{
-		Name: "extension", Usage: "write the overlay's optional Chrome extension into a folder", ArgsUsage: "DIR",
-		Action: func(_ context.Context, cmd *cli.Command) error {
-			if err := arguments(cmd, 1, 1); err != nil {
-				return err
-			}
-			if err := overlay.WriteExtension(cmd.Args().First()); err != nil {
-				return err
-			}
-			return show(cmd, fmt.Sprintf("On chrome://extensions, turn on Developer mode, press \"Load unpacked\" and choose %s", cmd.Args().First()), nil)
-		},
 	}
 }
