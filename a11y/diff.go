@@ -220,7 +220,7 @@ func brief(n *Node) *Node {
 	const limit = 50
 	name := n.Name
 	if name == "" && (n.is(item) || n.Role == "group" || n.Role == "listitem" || n.Role == "row" || n.Role == "article" || n.Role == "clickable") {
-		name = sumUp(n)
+		name = n.summary(nil, limit)
 	}
 	return &Node{Role: n.Role, Name: shorten(name, limit), Ref: n.Ref, element: n.element}
 }

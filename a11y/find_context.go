@@ -63,26 +63,11 @@ func (c *candidate) landmark() *candidate {
 	return nil
 }
 
-// wordsAround returns the start of the text of c and what is below it, without one node.
-func (c *candidate) wordsAround(skip *Node, limit int) string {
-	var names []string
-	length := 0
-	for n := range c.All() {
-		if n != skip && n.Name != "" && n.Role != "button" {
-			names, length = append(names, n.Name), length+len(n.Name)
-		}
-		if length > 4*limit {
-			break
-		}
-	}
-	return shorten(strings.Join(names, " "), limit)
-}
-
 // clues returns ways to say where a candidate is, the most telling first.
 func (c *candidate) clues() []string {
 	clues := make([]string, 4)
 	if row := c.row(); row != nil {
-		clues[0] = row.wordsAround(c.Node, maxWhereabouts)
+		clues[0] = row.summary(c.Node, maxWhereabouts)
 	}
 	if at := c.landmark(); at != nil {
 		clues[1] = strings.TrimSpace(at.Role + " " + shorten(at.Name, maxWhereabouts))

@@ -3,6 +3,8 @@ package a11y
 import (
 	"iter"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/axdrive/axdrive/internal/dom"
 )
@@ -71,6 +73,9 @@ const (
 
 func (n *Node) is(t trait) bool { return n.traits&t != 0 }
 
+// vaguelyNamed reports whether a node's name was made from only part of its content.
+func (n *Node) vaguelyNamed() bool { return n.is(derived) && n.is(partial) }
+
 // place is where an element stood in its document.
 type place struct {
 	id, depth int
@@ -124,6 +129,22 @@ func (n *Node) bare() *Node {
 	c := *n
 	c.Children, c.origin = nil, n.source()
 	return &c
+}
+
+// summary returns the start of the text of a node and those below it, without
+// buttons and without skip, in at most limit characters.
+func (n *Node) summary(skip *Node, limit int) string {
+	var names []string
+	length := 0
+	for c := range n.All() {
+		if c != skip && c.Name != "" && c.Role != "button" {
+			names, length = append(names, c.Name), length+len(c.Name)
+		}
+		if length > utf8.UTFMax*limit {
+			break
+		}
+	}
+	return shorten(strings.Join(names, " "), limit)
 }
 
 // All yields the node and every node below it, in reading order.

@@ -1,7 +1,6 @@
 package a11y
 
 import (
-	"context"
 	"fmt"
 	"iter"
 	"slices"
@@ -23,23 +22,6 @@ var (
 	// ErrOtherTab means that the ref was given in another tab.
 	ErrOtherTab = dom.ErrOtherTab
 )
-
-// ChangedError refuses a ref whose element no longer is what the caller was
-// shown, as in a recycled row. The error shows it, so the ref works next time.
-type ChangedError struct {
-	// Node is the element's line now.
-	Node *Node
-	// Row is the text of the row that it is now in, if that is what changed.
-	Row string
-}
-
-func (e *ChangedError) Error() string {
-	line := e.Node.String()
-	if e.Row != "" {
-		line += " in the row " + string(appendQuoted(nil, e.Row))
-	}
-	return fmt.Sprintf("%s has changed since it was shown, so nothing was done. It is now: %s. If that is what you mean, repeat the call", e.Node.Ref, line)
-}
 
 // shown is what the caller was last told of an element.
 type shown struct {
@@ -116,7 +98,7 @@ func (r *reading) show(nodes iter.Seq[*Node], wants func(*Node) bool) {
 
 // memoOf copies its strings, which would otherwise keep the whole read alive.
 func (r *reading) memoOf(n *Node) shown {
-	memo := shown{role: strings.Clone(n.Role), label: strings.Clone(n.label), vague: n.is(derived) && n.is(partial), place: n.place, lastID: r.lastIDs[n.element.Doc]}
+	memo := shown{role: strings.Clone(n.Role), label: strings.Clone(n.label), vague: n.vaguelyNamed(), place: n.place, lastID: r.lastIDs[n.element.Doc]}
 	if n.id != nil {
 		memo.id = *n.id
 	}
@@ -133,92 +115,4 @@ func (s shown) renamed(n *Node, vague bool) bool {
 	}
 	was, is := bareWords(s.label), bareWords(n.label)
 	return !strings.Contains(was, is) && !strings.Contains(is, was)
-}
-
-// Resolve returns the node that a ref names: ref_7, 7 or [ref_7]. If its element
-// was drawn again, that is the heir. now is a fresh [Capture], or nil to take one.
-//
-// The error is a *[ChangedError], or one of [ErrUnknownRef], [ErrElementGone],
-// [ErrEarlierDocument] and [ErrOtherTab] for errors.Is.
-func Resolve(ctx context.Context, p *cdp.Page, ref string, now *Snapshot) (*Node, error) {
-	ctx, cancel := patient(ctx)
-	defer cancel()
-	if err := p.Sync(ctx); err != nil {
-		return nil, err
-	}
-	if _, err := elementOf(p, ref); err != nil {
-		return nil, err
-	}
-	var err error
-	if now == nil || now.read == nil || now.read.page != p {
-		if now, err = Capture(ctx, p); err != nil {
-			return nil, err
-		}
-	}
-	e, err := elementOf(p, ref) // the capture may have found an heir
-	if err != nil {
-		return nil, err
-	}
-	n := now.byElement(e)
-	if n == nil {
-		described, err := describe(ctx, p, []dom.Element{e})
-		if err != nil {
-			if dom.Gone(err) {
-				err = ErrEarlierDocument
-			}
-			number, _ := parseRef(ref)
-			return nil, fmt.Errorf("%s: %w", formatRef(number), err)
-		}
-		n = described[0]
-	}
-	return now.read.vouch(n)
-}
-
-func (s *Snapshot) byElement(e dom.Element) *Node {
-	for n := range s.All() {
-		if n.element == e && n.Role != RoleText {
-			return n
-		}
-	}
-	return nil
-}
-
-// vouch returns a node if it is still what its ref was shown as.
-func (r *reading) vouch(n *Node) (*Node, error) {
-	refs := refsOf(r.page)
-	refs.Lock()
-	defer refs.Unlock()
-	ref := refs.Of(n.element)
-	if ref == nil {
-		return nil, ErrElementGone
-	}
-	n.Ref = formatRef(ref.Number)
-	n, changed := n.source(), &ChangedError{Node: n.bare()}
-	if ref.Memo.id.row.words != 0 {
-		r.identify()
-	}
-	if n.id != nil && ref.Memo.id.inOtherRow(*n.id) {
-		changed.Row = sumUp(n.row)
-	} else if !ref.Memo.renamed(n, n.is(derived) && n.is(partial)) {
-		return n, nil
-	}
-	r.identify()
-	ref.Memo = r.memoOf(n)
-	return nil, changed
-}
-
-// sumUp returns the beginning of the text of a node and those below it.
-func sumUp(n *Node) string {
-	const limit = 100
-	var names []string
-	length := 0
-	for c := range n.All() {
-		if c.Name != "" && c.Role != "button" {
-			names, length = append(names, c.Name), length+len(c.Name)
-		}
-		if length > limit {
-			break
-		}
-	}
-	return shorten(strings.Join(names, " "), limit)
 }

@@ -1,7 +1,6 @@
 package a11y
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,69 +8,10 @@ import (
 	"strings"
 )
 
-// Filter chooses the lines of a snapshot.
-type Filter string
-
-// The filters.
-const (
-	// Viewport keeps what is on screen, with an open modal dialog first.
-	Viewport Filter = ""
-	// Interactive keeps the controls on screen, and the rows that they are in.
-	Interactive Filter = "interactive"
-	// All keeps what is scrolled out of view too.
-	All Filter = "all"
-)
-
-const (
-	maxNodes        = 10_000
-	defaultDepth    = 15
-	defaultMaxChars = 50_000
-	// shownOptions is how many options of a select are listed, beside its choice.
-	shownOptions = 20
-)
-
-// Options say what to read. A nil *Options means the defaults.
-type Options struct {
-	Filter Filter
-	// Depth is how many levels to print. The default is 15.
-	Depth int
-	// Ref reads one element and what it holds, on screen or not.
-	Ref string
-	// MaxChars bounds the text, though the first line of the page, one more
-	// line and the note of the cut are always printed. The default is 50,000.
-	MaxChars int
-	// Offset is how many lines to skip, to read on past a cut. See [Cut.Next].
-	Offset int
-}
+// shownOptions is how many options of a select are listed, beside its choice.
+const shownOptions = 20
 
 var errNotInSnapshot = errors.New("the element is not in this snapshot; read the page again")
-
-// resolved checks the options and fills in the defaults.
-func (opts *Options) resolved() (o Options, err error) {
-	if opts != nil {
-		o = *opts
-	}
-	if o.Filter != Viewport && o.Filter != Interactive && o.Filter != All {
-		return o, fmt.Errorf("there is no filter %q; use %q or %q, or none for the viewport", shorten(string(o.Filter), 40), Interactive, All)
-	}
-	if o.Depth < 0 || o.MaxChars < 0 || o.Offset < 0 {
-		return o, errors.New("depth, offset and the character limit cannot be negative")
-	}
-	if o.Offset > maxOffset {
-		return o, fmt.Errorf("the offset cannot pass %d; scroll, or read a part by ref", maxOffset)
-	}
-	if o.Ref != "" {
-		number, err := parseRef(o.Ref)
-		if err != nil {
-			return o, err
-		}
-		o.Ref = formatRef(number)
-	}
-	o.Depth, o.MaxChars = cmp.Or(o.Depth, defaultDepth), cmp.Or(o.MaxChars, defaultMaxChars)
-	return o, nil
-}
-
-const maxOffset = 1_000_000
 
 // View returns what [Take] would have at the moment of a [Capture], without
 // asking Chrome. Its lines get refs, and count as shown.
@@ -223,78 +163,4 @@ func looseText(row *Node) string {
 	}
 	gather(row.Children)
 	return strings.Join(pieces, cellSeparator)
-}
-
-// pager cuts a filtered tree down to a view's limits.
-type pager struct {
-	Options
-	room    int // characters
-	at      int // lines met, printed or not
-	printed int
-	above   int // skipped lines that are printed again
-	cut     Cut
-	line    []byte
-}
-
-func (p *pager) page(nodes []*Node, depth int) []*Node {
-	kept := nodes[:0]
-	for _, n := range nodes {
-		deep := 0
-		if depth+1 == p.Depth && len(n.Children) > 0 {
-			deep = count(n.Children)
-			n.Children = nil
-			n.Attrs = slices.DeleteFunc(slices.Clone(n.Attrs), func(a Attr) bool { return a.Key == "more" })
-			n.setAttr("more", strconv.Itoa(deep))
-		}
-		p.at++
-		switch {
-		case p.at <= p.Offset:
-			// A skipped line is printed again if it holds the first that is not.
-			size := p.measure(n, depth)
-			p.room, p.above = p.room-size, p.above+1
-			if n.Children = p.page(n.Children, depth+1); len(n.Children) == 0 {
-				p.room, p.above = p.room+size, p.above-1
-				continue
-			}
-		case p.cut.Lines == 0 && p.admit(n, depth):
-			p.cut.Deep += deep
-			n.Children = p.page(n.Children, depth+1)
-		default:
-			if p.cut.Lines++; p.cut.Lines == 1 {
-				p.cut.Next = p.at - 1
-			}
-			p.page(n.Children, depth+1)
-			continue
-		}
-		kept = append(kept, n)
-	}
-	return kept
-}
-
-func (p *pager) measure(n *Node, depth int) int {
-	p.line = n.appendLine(p.line[:0])
-	size := 1 + 2*depth + width(p.line)
-	if n.Ref == "" && needsRef(n) {
-		size += len(" [ref_12345678]")
-	}
-	return size
-}
-
-// admit makes room for a line if it can. The first is shortened to fit, since
-// paging could not go on without it.
-func (p *pager) admit(n *Node, depth int) bool {
-	size := p.measure(n, depth)
-	if p.printed == 0 && size > p.room {
-		limit := max(p.room/(4+2*len(n.Attrs)), 20)
-		n.Name, n.Attrs = shorten(n.Name, limit), slices.Clone(n.Attrs)
-		for i := range n.Attrs {
-			n.Attrs[i].Value = shorten(n.Attrs[i].Value, limit)
-		}
-		size = p.measure(n, depth)
-	} else if size > p.room || p.printed+p.above >= maxNodes {
-		return false
-	}
-	p.room -= size
-	p.printed++
-	return true
 }

@@ -6,21 +6,3 @@
 // the events. Keys and buttons that a call holds are released if it fails.
 // Send one tab's input from one goroutine at a time.
 package input
-
-import (
-	"context"
-
-	"github.com/axdrive/axdrive/cdp"
-)
-
-// sent is the replies to events that were pipelined.
-type sent []cdp.Reply[cdp.None]
-
-func (s sent) wait(ctx context.Context) error {
-	for _, reply := range s {
-		if err := reply.Err(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
-}

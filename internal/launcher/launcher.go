@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"sync"
 	"time"
@@ -90,23 +89,6 @@ func start(ctx context.Context, o Options) (_ *Chrome, err error) {
 		return nil, errors.Join(fmt.Errorf("%s ended without answering (%w)%s", o.Path, c.exit, c.output.cause()), closeErr)
 	}
 	return c, nil
-}
-
-// claimProfile prepares a caller's profile folder. It refuses one in use,
-// because a second Chrome would open a tab in the first one's window.
-func claimProfile(dir string) (string, error) {
-	dir, err := filepath.Abs(dir)
-	if err == nil {
-		// Given a folder it cannot make, Chrome falls back to the person's own.
-		err = os.MkdirAll(dir, 0o700)
-	}
-	if err != nil {
-		return "", fmt.Errorf("cannot use the profile folder: %w", err)
-	}
-	if profileState(dir) == alive {
-		return "", fmt.Errorf("the profile %s is in use by another Chrome: attach to that one, close it, or choose another folder", dir)
-	}
-	return dir, nil
 }
 
 // spawn runs cmd with the protocol on a pair of pipes. Chrome exits when they

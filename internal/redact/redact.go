@@ -79,6 +79,20 @@ func (s *Set) Add(secrets ...string) {
 	}
 }
 
+// AddEscaped is Add for secrets that may have been found in an address, a form or JSON.
+func (s *Set) AddEscaped(found ...string) {
+	for _, text := range found {
+		s.Add(text)
+		if plain, err := url.QueryUnescape(text); err == nil {
+			s.Add(plain)
+			text = plain
+		}
+		if json.Unmarshal([]byte(`"`+text+`"`), &text) == nil {
+			s.Add(text)
+		}
+	}
+}
+
 // Literals returns the known secrets as they were added, less the ignored ones.
 func (s *Set) Literals() []string {
 	if k := s.load(); k != nil {

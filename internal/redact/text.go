@@ -1,8 +1,6 @@
 package redact
 
 import (
-	"encoding/json"
-	"net/url"
 	"regexp"
 	"strings"
 )
@@ -65,45 +63,4 @@ func maskField(tag string) string {
 		}
 		return pair
 	})
-}
-
-var halfEscape = regexp.MustCompile(`(?:(?:%[[:xdigit:]]{2}){0,3}%[[:xdigit:]]?|(?:%[89A-Fa-f][[:xdigit:]]){1,3}|\\(?:u[[:xdigit:]]{0,3})?|&#?\w{0,8})$`)
-
-// Head is String for text that was cut at its end. It also masks the start of a
-// known secret that the cut went through.
-func (s *Set) Head(text string) string {
-	k := s.load()
-	if k == nil {
-		return text
-	}
-	text = s.String(text)
-	whole := text
-	if tail := max(len(text)-16, 0); len(text) > 0 {
-		whole = text[:tail] + halfEscape.ReplaceAllString(text[tail:], "")
-	}
-	for start := 0; start+minLength <= len(whole); start++ {
-		if !k.starts[whole[start]] {
-			continue
-		}
-		for _, n := range k.needles {
-			if n.beginsWith(whole[start:]) {
-				return text[:start] + Mask
-			}
-		}
-	}
-	return text
-}
-
-// AddEscaped is Add for secrets that may have been found in an address, a form or JSON.
-func (s *Set) AddEscaped(found ...string) {
-	for _, text := range found {
-		s.Add(text)
-		if plain, err := url.QueryUnescape(text); err == nil {
-			s.Add(plain)
-			text = plain
-		}
-		if json.Unmarshal([]byte(`"`+text+`"`), &text) == nil {
-			s.Add(text)
-		}
-	}
 }
