@@ -17,7 +17,9 @@ var ErrNoDialog = errors.New("no dialog is open")
 // Dialog is one of the browser's own dialogs, which stop the page until they are answered.
 type Dialog struct {
 	// Type is "alert", "confirm", "prompt" or "beforeunload".
-	Type    string `json:"type"`
+	Type string `json:"type"`
+	// Message is cut at 2,000 bytes. On a page where the person has typed a secret,
+	// it is withheld until the dialog is answered.
 	Message string `json:"message"`
 	Default string `json:"default,omitempty"` // a prompt's text
 	// Answer is "accepted" or "dismissed" once it has been answered.
@@ -35,14 +37,55 @@ func (d Dialog) String() string {
 	if d.Answer != "" {
 		return text + " was " + d.Answer
 	}
+	if d.Message == withheld {
+		return text + " is open; dismiss it to read its text, before anything else in this tab"
+	}
 	return text + " is open; accept or dismiss it before anything else in this tab"
 }
 
-func (d Dialog) answered(accept bool) *Dialog {
-	if d.Answer = "dismissed"; accept {
-		d.Answer = "accepted"
+func answerOf(accept bool) string {
+	if accept {
+		return "accepted"
 	}
-	return &d
+	return "dismissed"
+}
+
+// heardDialog is a Dialog before redaction.
+type heardDialog struct {
+	Dialog
+	said *utterance
+}
+
+func (t *Tab) hearDialog(s *cdp.Session, e *page.EventJavascriptDialogOpening) heardDialog {
+	d := Dialog{Type: string(e.Type), Message: clip(e.Message, keptConsoleText), Default: clip(e.DefaultPrompt, keptConsoleText)}
+	return t.overhearDialog(s, d)
+}
+
+func (t *Tab) overhearDialog(s *cdp.Session, d Dialog) heardDialog {
+	return heardDialog{d, t.overhear(s, d.Message+"\n"+d.Default)}
+}
+
+// showDialog withholds a text that awaits vetting, which a page cannot do while its dialog is open.
+func (b *Browser) showDialog(heard heardDialog, scrub func(string) string) Dialog {
+	d := heard.Dialog
+	if heard.said.suspect.Load() && d.Message+d.Default != "" {
+		d.Message, d.Default = withheld, ""
+		return d
+	}
+	d.Message, d.Default = shorten(scrub(b.unclip(d.Message)), shownConsoleText), shorten(scrub(b.unclip(d.Default)), shownConsoleText)
+	return d
+}
+
+// showAnswered has the text vetted anew, since the first try may have timed out behind the dialog.
+func (t *Tab) showAnswered(ctx context.Context, heard heardDialog, accept bool) *Dialog {
+	if first := heard.said; first.suspect.Load() && first.document == t.page.Main().Document {
+		if again := t.overhearDialog(first.session, heard.Dialog); again.said.document == first.document {
+			t.vet(ctx)
+			heard = again
+		}
+	}
+	heard.Answer = answerOf(accept)
+	return new(t.browser.showDialog(heard, t.browser.secrets.String))
 }
 
 // DialogError is the error of a call on a tab whose dialog is open.
@@ -56,7 +99,7 @@ type DialogHandler func(Dialog) (accept bool, text string)
 type dialogs struct {
 	mu      sync.Mutex
 	open    *Dialog
-	session *cdp.Session // where it opened
+	heard   heardDialog // what open was made from
 	handler DialogHandler
 	calls   inFlight
 	// interrupted is the action that the open dialog cut short.
@@ -89,14 +132,14 @@ func (d *dialogs) takeInterrupted() *turn {
 }
 
 func (t *Tab) followDialogs() {
-	d, secrets := &t.dialogs, t.browser.secrets
+	d := &t.dialogs
 	cdp.On(t.page.Session, page.JavascriptDialogOpening, func(s *cdp.Session, e *page.EventJavascriptDialogOpening) {
-		const longest = 2000
-		dialog := Dialog{Type: string(e.Type), Message: shorten(secrets.String(e.Message), longest), Default: shorten(secrets.String(e.DefaultPrompt), longest)}
+		heard := t.hearDialog(s, e)
+		dialog := t.browser.showDialog(heard, t.browser.secrets.String)
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		if d.handler == nil {
-			d.open, d.session = &dialog, s
+			d.open, d.heard = &dialog, heard
 			d.calls.end(&DialogError{dialog})
 			return
 		}
@@ -104,7 +147,7 @@ func (t *Tab) followDialogs() {
 		for ctx := range d.calls {
 			resumes = append(resumes, pauseClock(ctx))
 		}
-		go t.handleDialog(s, d.handler, dialog, resumes)
+		go t.handleDialog(d.handler, dialog, heard, resumes)
 	})
 	cdp.On(t.page.Session, page.JavascriptDialogClosed, func(*cdp.Session, *page.EventJavascriptDialogClosed) {
 		d.mu.Lock()
@@ -113,10 +156,10 @@ func (t *Tab) followDialogs() {
 	})
 }
 
-func (t *Tab) handleDialog(s *cdp.Session, handle DialogHandler, dialog Dialog, resumes []func()) {
+func (t *Tab) handleDialog(handle DialogHandler, dialog Dialog, heard heardDialog, resumes []func()) {
 	accept, text := handle(dialog)
-	t.news.add(func(o *Outcome) { o.Dialog = dialog.answered(accept) })
-	cdp.Send(s, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text})
+	t.news.add(func(o *Outcome) { o.Dialog = t.showAnswered(context.Background(), heard, accept) })
+	cdp.Send(heard.said.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text})
 	for _, resume := range resumes {
 		resume()
 	}
@@ -146,7 +189,7 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text string) (*Outc
 	return do(ctx, t, call{name: "dialog", unqueued: true, answers: true}, func(ctx context.Context, step *Step) (*Outcome, error) {
 		d := &t.dialogs
 		d.mu.Lock()
-		open, session := d.open, d.session
+		open, heard := d.open, d.heard
 		d.mu.Unlock()
 		if open == nil {
 			return nil, ErrNoDialog
@@ -174,11 +217,15 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text string) (*Outc
 		d.mu.Unlock()
 		ctx, unbind := d.bind(ctx) // the answer may bring the next dialog
 		defer unbind()
-		u.sent, u.outcome.Dialog = true, open.answered(accept)
-		_, err = cdp.Call(ctx, session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text})
+		u.sent = true
+		_, err = cdp.Call(ctx, heard.said.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text})
 		if refused(err) {
 			u.sent, err = false, ErrNoDialog
 		}
-		return u.finish(ctx, err)
+		o, err := u.finish(ctx, err)
+		if o != nil && o.Dialog == nil { // or else the next one is the news
+			o.Dialog = t.showAnswered(ctx, heard, accept)
+		}
+		return o, err
 	})
 }

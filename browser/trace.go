@@ -102,7 +102,7 @@ type tracer struct {
 	requests []*tracedRequest
 	open     map[network.RequestID]*tracedRequest
 	bodies   int
-	asked    []*utterance // the texts of trace.Dialogs
+	dialogs  []heardDialog
 }
 
 type tracedRequest struct {
@@ -146,14 +146,13 @@ func (tr *tracer) listen() (stop func()) {
 		// The body is asked for at once: it goes with the page.
 		on(network.LoadingFinished.Method, func(_ *cdp.Session, e *tracedEvent) { tr.askBody(tr.open[e.ID]) }),
 		whileLocked(tr, page.JavascriptDialogOpening, func(s *cdp.Session, e *page.EventJavascriptDialogOpening) {
-			if len(tr.trace.Dialogs) < maxTracedDialogs && tr.tab.mayLog(s, tr.tab.page.Main().URL) {
-				d := Dialog{Type: string(e.Type), Message: clip(e.Message, keptConsoleText), Default: clip(e.DefaultPrompt, keptConsoleText)}
-				tr.trace.Dialogs, tr.asked = append(tr.trace.Dialogs, d), append(tr.asked, tr.tab.overhear(s, d.Message+"\n"+d.Default))
+			if len(tr.dialogs) < maxTracedDialogs && tr.tab.mayLog(s, tr.tab.page.Main().URL) {
+				tr.dialogs = append(tr.dialogs, tr.tab.hearDialog(s, e))
 			}
 		}),
 		whileLocked(tr, page.JavascriptDialogClosed, func(_ *cdp.Session, e *page.EventJavascriptDialogClosed) {
-			if last := len(tr.trace.Dialogs) - 1; last >= 0 && tr.trace.Dialogs[last].Answer == "" {
-				tr.trace.Dialogs[last].Answer = map[bool]string{true: "accepted", false: "dismissed"}[e.Result]
+			if last := len(tr.dialogs) - 1; last >= 0 && tr.dialogs[last].Answer == "" {
+				tr.dialogs[last].Answer = answerOf(e.Result)
 			}
 		}),
 	}
@@ -228,7 +227,7 @@ func (tr *tracer) askBody(r *tracedRequest) {
 }
 
 func (tr *tracer) finish(ctx context.Context) *Trace {
-	t, b, trace := tr.tab, tr.tab.browser, &tr.trace
+	t, b := tr.tab, tr.tab.browser
 	tr.mu.Lock()
 	open := t.Dialog() != nil
 	for _, r := range tr.requests {
@@ -237,8 +236,8 @@ func (tr *tracer) finish(ctx context.Context) *Trace {
 		}
 	}
 	// A handler that was running when it was stopped finds nothing more to change.
-	requests, asked, shown := tr.requests, tr.asked, *trace
-	tr.requests, tr.open, trace.Dialogs = nil, map[network.RequestID]*tracedRequest{}, nil
+	requests, dialogs, shown := tr.requests, tr.dialogs, tr.trace
+	tr.requests, tr.open, tr.dialogs = nil, map[network.RequestID]*tracedRequest{}, nil
 	tr.mu.Unlock()
 
 	logged, bodies := make([]loggedRequest, len(requests)), make([]*utterance, len(requests))
@@ -267,11 +266,8 @@ func (tr *tracer) finish(ctx context.Context) *Trace {
 			shown.Console = append(shown.Console, line)
 		}
 	}
-	for i, d := range shown.Dialogs {
-		show := func(text string) string { return shorten(b.secrets.Text(b.unclip(text)), shownConsoleText) }
-		if shown.Dialogs[i].Message, shown.Dialogs[i].Default = show(d.Message), show(d.Default); asked[i].suspect.Load() {
-			shown.Dialogs[i].Message, shown.Dialogs[i].Default = withheld, ""
-		}
+	for _, heard := range dialogs {
+		shown.Dialogs = append(shown.Dialogs, b.showDialog(heard, b.secrets.Text))
 	}
 	return &shown
 }

@@ -82,6 +82,30 @@ func TestWhatThePersonTypesStaysOutOfTheLogs(t *testing.T) {
 	told{t: t, text: fmt.Sprint(trace, s.Console(time.Time{}))}.omits("canary").says("POST")
 }
 
+func TestWhatThePersonTypesStaysOutOfDialogs(t *testing.T) {
+	const page = `<input type=password id=word><button onclick="prompt('Use ' + word.value + '?', word.value)">Ask</button>
+		<button onclick="alert('Sending ' + word.value); location = '/next'">Send</button>`
+	s := visit(t, chrometest.Routes{"/": page, "/next": `<button onclick="confirm('Sure?')">Pay</button>`})
+	s.personTypes("word", "canary-one")
+	s.click("Ask").says("prompt dialog", "withheld").omits("canary")
+	_, err := s.Snapshot(s.ctx, nil)
+	told{t: t, text: fmt.Sprint(err, *s.Dialog())}.says("withheld").omits("canary")
+	s.ok(s.AnswerDialog(s.ctx, false, "")).says(`"Use [value redacted]?" default="[value redacted]" was dismissed`)
+
+	s.personTypes("word", "-canary-two")
+	s.OnDialog(func(d browser.Dialog) (bool, string) {
+		told{t: t, text: d.String()}.says("withheld").omits("two")
+		return true, ""
+	})
+	s.click("Ask").says(`"Use [value redacted]?"`, "was accepted").omits("two")
+	s.OnDialog(nil)
+
+	s.personTypes("word", "-canary-three")
+	s.click("Send").omits("three")
+	s.ok(s.AnswerDialog(s.ctx, true, "")).says("Pay").omits("three")
+	s.click("Pay").says(`"Sure?"`)
+}
+
 func TestOldExceptionsAreNotAnActions(t *testing.T) {
 	p := chrometest.Page(t, `<button>Quiet</button><script>throw Error("long ago")</script>`)
 	ctx := chrometest.Context(t)
