@@ -195,6 +195,7 @@ func (f *fetcher) permit(ctx context.Context, address string, o *FetchOptions, f
 		question.Summary = strings.TrimSpace("(a redirect) " + question.Summary)
 	}
 	b.observers.tell(ctx, Asking, f.step)
+	defer b.observers.tell(ctx, Answered, f.step)
 	defer pauseClock(ctx)()
 	return rules.Confirm(ctx, question)
 }

@@ -107,6 +107,8 @@ func TestFetchByRule(t *testing.T) {
 	}})
 	must(t, err)
 	s := visitWith(t, connect(t, &browser.Options{Policy: rules}), site)
+	phases := map[browser.Phase]int{}
+	s.Browser().Observe(func(_ context.Context, phase browser.Phase, _ *browser.Step) { phases[phase]++ })
 	byRule := &browser.FetchOptions{ByRule: true}
 	s.fetchFails("/admin", byRule).is(policy.ErrNotAllowed)
 	s.fetchFails("/api/go?to=/admin", byRule).is(policy.ErrNotAllowed)
@@ -120,8 +122,8 @@ func TestFetchByRule(t *testing.T) {
 	yes = true
 	s.fetched("/api/echo", write, "POST|||"+string(write.Body))
 	s.fetched("/admin", &browser.FetchOptions{Method: "POST"}, "POST|||")
-	if len(questions) != 2 {
-		t.Fatalf("asked %q", questions)
+	if len(questions) != 2 || phases[browser.Asking] != 2 || phases[browser.Answered] != 2 {
+		t.Fatalf("asked %q, with the phases %v", questions, phases)
 	}
 	told{t: t, text: questions[1]}.says("POST", "/api/echo", "mug").omits("canary")
 
