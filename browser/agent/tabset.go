@@ -55,7 +55,7 @@ type member struct {
 
 func (ts *tabSet) init(all bool) { ts.all, ts.opening = all, semaphore.NewWeighted(1) }
 
-// get and add need mu.
+// get, add and letGoOfClosed need mu.
 func (ts *tabSet) get(id string) *member {
 	for _, m := range ts.members {
 		if m.id == id {
@@ -69,6 +69,7 @@ func (ts *tabSet) add(id string) *member {
 	if m := ts.get(id); m != nil {
 		return m
 	}
+	ts.letGoOfClosed()
 	m := &member{id: id, short: id}
 	for n := shortIDLength; n < len(id); n++ {
 		if !slices.ContainsFunc(ts.members, func(other *member) bool { return other.short == id[:n] }) {
@@ -78,6 +79,15 @@ func (ts *tabSet) add(id string) *member {
 	}
 	ts.members = append(ts.members, m)
 	return m
+}
+
+// letGoOfClosed drops the logs and captures that closed tabs hold. Their ids stay taken.
+func (ts *tabSet) letGoOfClosed() {
+	for _, m := range ts.members {
+		if m.tab != nil && m != ts.current && errors.Is(m.tab.Page().Err(), browser.ErrTabClosed) {
+			m.tab, m.view, m.read = nil, view{}, nil
+		}
+	}
 }
 
 func (ts *tabSet) shortID(id string) string {

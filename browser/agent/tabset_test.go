@@ -1,9 +1,11 @@
 package agent_test
 
 import (
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
+	"weak"
 
 	"github.com/axdrive/axdrive/browser"
 	"github.com/axdrive/axdrive/browser/agent"
@@ -53,6 +55,15 @@ func TestToolsSeeOnlyTheirOwnTabsAndPopups(t *testing.T) {
 	if tabs := m.do("tabs", `{"action":"close"}`).Tabs; len(tabs) != 1 || tabs[0].Current {
 		t.Errorf("after closing: %+v", tabs)
 	}
+}
+
+func TestClosedTabsAreLetGo(t *testing.T) {
+	m := onPage(t, `<h1>First</h1>`)
+	first, id := weak.Make(m.tab()), m.tab().ID()
+	m.do("tabs", `{"action":"close"}`)
+	m.do("tabs", `{"action":"new"}`)
+	chrometest.Eventually(t, "the closed tab to be collected", func() bool { runtime.GC(); return first.Value() == nil })
+	wantError(t, m.try("read_page", `{"tab_id":%q}`, id), browser.ErrTabClosed)
 }
 
 func TestGrants(t *testing.T) {
