@@ -11,6 +11,8 @@ import (
 	"github.com/axdrive/axdrive/a11y"
 	"github.com/axdrive/axdrive/browser"
 	"github.com/axdrive/axdrive/browser/policy"
+	"github.com/axdrive/axdrive/internal/dom"
+	"github.com/axdrive/axdrive/internal/redact"
 )
 
 // A Handler runs a call. It never returns nil.
@@ -118,19 +120,10 @@ func (r *Request) explain(err error) error {
 	if _, isBatch := r.Input.(Batch); !isBatch && errors.Is(err, browser.ErrTabClosed) {
 		err = fmt.Errorf("%w; use tabs to select another or to open a new one", err)
 	}
-	if text := r.browser.Redact(err.Error()); text != err.Error() {
-		return scrubbed{text, err}
-	}
-	return err
+	return r.secrets().Error(err)
 }
 
-type scrubbed struct {
-	text string
-	err  error
-}
-
-func (e scrubbed) Error() string { return e.text }
-func (e scrubbed) Unwrap() error { return e.err }
+func (r *Request) secrets() *redact.Set { return dom.SecretsOf(r.browser.Conn()) }
 
 // subject is what the journal says a request was aimed at. It holds no typed text.
 func (r *Request) subject() string {
@@ -138,7 +131,7 @@ func (r *Request) subject() string {
 	case aimed:
 		return r.browser.Redact(input.spot().describe())
 	case addressed:
-		return r.redactURL(strings.TrimSpace(input.address()))
+		return r.secrets().URL(strings.TrimSpace(input.address()))
 	}
 	return ""
 }

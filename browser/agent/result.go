@@ -9,7 +9,6 @@ import (
 
 	"github.com/axdrive/axdrive/a11y"
 	"github.com/axdrive/axdrive/browser"
-	"github.com/axdrive/axdrive/internal/redact"
 	"github.com/axdrive/axdrive/screenshot"
 )
 
@@ -79,11 +78,6 @@ func (r *Request) report(res *Result) func(*browser.Outcome, error) error {
 		res.Outcome, res.Text = &shown, shown.String()
 		return err
 	}
-}
-
-// redactURL also removes credentials that are not known secrets.
-func (r *Request) redactURL(address string) string {
-	return (*redact.Set)(nil).URL(r.browser.Redact(address))
 }
 
 func quote(text string) string {

@@ -18,11 +18,11 @@ import (
 	"github.com/axdrive/axdrive/internal/dom"
 )
 
-// ExtensionID is the extension's id, which the key in its manifest fixes wherever it is loaded from.
-const ExtensionID = "hgjcjnfeihbdaobngdbbdhkdhmaghgga"
+// extensionID is the extension's id, which the key in its manifest fixes wherever it is loaded from.
+const extensionID = "hgjcjnfeihbdaobngdbbdhkdhmaghgga"
 
 const (
-	extensionScope = "chrome-extension://" + ExtensionID + "/"
+	extensionScope = "chrome-extension://" + extensionID + "/"
 	stopBinding    = "axdriveStop"
 )
 
