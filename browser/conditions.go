@@ -251,9 +251,13 @@ func NetworkIdle(opts *waiting.IdleOptions) Condition {
 	}}
 }
 
-// Elapsed holds after a time, of up to an hour. Any other condition is quicker and surer.
+// Elapsed holds after a time: under an hour, unless the context has a later
+// deadline. Any other condition is quicker and surer.
 func Elapsed(d time.Duration) Condition {
 	return Condition{d.String(), func(ctx context.Context, t *Tab, _ *Outcome) error {
+		if _, hasDeadline := ctx.Deadline(); !hasDeadline && d >= longestWait {
+			return errors.New("a pause of an hour or more needs a context with a later deadline")
+		}
 		ctx, cancel := t.page.Bind(ctx)
 		defer cancel()
 		defer t.page.Wake()()

@@ -80,6 +80,18 @@ func TestUpload(t *testing.T) {
 	}
 }
 
+func TestOnlyUploadsOverTheConnectionAreLimited(t *testing.T) {
+	site := chrometest.Serve(t, chrometest.Routes{"/": `<input type=file id=pick hidden><button onclick="seen.push('click'); pick.click()">Browse</button>`})
+	large := fileWith(t, t.TempDir(), "film.mp4", "")
+	must(t, os.Truncate(large, browser.MaxBody+1))
+	s := visitWith(t, connect(t, &browser.Options{Remote: true}), site)
+	s.fails(s.Upload(s.ctx, css("button"), large)).is(browser.ErrTooLarge).says("32 MiB")
+	s.saw("")
+	s = visitWith(t, connect(t, nil), site)
+	s.ok(s.Upload(s.ctx, css("button"), large))
+	s.expect("String(pick.files[0].size)", fmt.Sprint(browser.MaxBody+1))
+}
+
 func attachment(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Disposition", fmt.Sprintf("attachment; filename=%q", r.FormValue("name")))
 	_, _ = io.WriteString(w, r.FormValue("say"))

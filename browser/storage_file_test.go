@@ -3,6 +3,7 @@ package browser
 import (
 	"bytes"
 	"encoding/json"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -40,6 +41,12 @@ func TestStateFilesAsPeopleSaveThem(t *testing.T) {
 		if _, err := parseState(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "s3ss10n") {
 			t.Errorf("got %v, want %q", err, cause)
 		}
+	}
+}
+
+func TestAnEndlessStateFileIsRefused(t *testing.T) {
+	if _, err := parseState(rand.NewChaCha8([32]byte{})); err == nil || !strings.Contains(err.Error(), "64 MiB") {
+		t.Errorf("got %v", err)
 	}
 }
 

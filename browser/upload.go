@@ -83,6 +83,9 @@ func (t *Tab) upload(ctx context.Context, target Target, paths []string, open fu
 		out.files, out.infos, out.paths = append(out.files, file), append(out.infos, info), append(out.paths, file.Name())
 		out.facts, names = append(out.facts, fileFacts{name, info.Size()}), append(names, quote(name))
 	}
+	if err := out.checkSize(); err != nil && t.browser.isRemote() { // before a click opens the chooser
+		return nil, err
+	}
 	return t.act(ctx, action{
 		name: "file_upload", target: target, untargeted: true,
 		prepare: func(ctx context.Context, u *turn) (err error) {
@@ -190,13 +193,21 @@ func (out *outgoing) readableBy(ctx context.Context, d *dom.Doc) bool {
 	return out.setOn(ctx, d, spare) == nil && d.Call(ctx, &seen, "readableFiles", spare) == nil && slices.Equal(seen, out.facts)
 }
 
-func (out *outgoing) contents() (contents []map[string]any, err error) {
+// checkSize is for files that go over the connection.
+func (out *outgoing) checkSize() error {
 	var total int64
 	for _, facts := range out.facts {
 		total += facts.Size
 	}
 	if total > MaxBody {
-		return nil, fmt.Errorf("this Chrome cannot read our files, so they go over the connection, and %w", ErrTooLarge)
+		return fmt.Errorf("this Chrome cannot read our files, so they go over the connection, and %w", ErrTooLarge)
+	}
+	return nil
+}
+
+func (out *outgoing) contents() (contents []map[string]any, err error) {
+	if err := out.checkSize(); err != nil {
+		return nil, err
 	}
 	for i, file := range out.files {
 		data := make([]byte, out.facts[i].Size)

@@ -10,6 +10,9 @@ import (
 	"github.com/axdrive/axdrive/waiting"
 )
 
+// longestWait bounds a condition that sets its own time, if the context has no deadline.
+const longestWait = time.Hour
+
 // A Condition is something to Wait for. It can be used any number of times.
 type Condition struct {
 	what string
@@ -26,7 +29,7 @@ func (t *Tab) Wait(ctx context.Context, condition Condition) (*Outcome, error) {
 	if condition.wait == nil {
 		return nil, errors.New("no condition was given")
 	}
-	return do(ctx, t, call{name: "wait", readOnly: true, unqueued: true, timeout: time.Hour}, func(ctx context.Context, step *Step) (*Outcome, error) {
+	return do(ctx, t, call{name: "wait", readOnly: true, unqueued: true, timeout: longestWait}, func(ctx context.Context, step *Step) (*Outcome, error) {
 		step.Detail = t.browser.secrets.String(condition.what)
 		o := &Outcome{}
 		before, err := t.captureUnlessLoading(ctx)

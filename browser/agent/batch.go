@@ -19,13 +19,15 @@ type Batch struct {
 
 const mostSteps = 100
 
+var errNestedBatch = errors.New("a batch cannot hold a batch")
+
 func (in Batch) check() error {
 	if len(in.Steps) == 0 || len(in.Steps) > mostSteps {
 		return fmt.Errorf(`"steps" must hold 1 to %d calls`, mostSteps)
 	}
 	return in.each(func(step Call) error {
 		if _, nested := step.Input.(Batch); nested {
-			return errors.New("a batch cannot hold a batch")
+			return errNestedBatch
 		}
 		return step.check()
 	})

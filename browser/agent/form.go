@@ -3,8 +3,10 @@ package agent
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/axdrive/axdrive/browser"
+	"github.com/axdrive/axdrive/input"
 )
 
 // FormInput is the tool form_input.
@@ -20,6 +22,9 @@ func (in FormInput) spot() Spot { return Spot{Ref: in.Ref, Target: in.Target} }
 func (in FormInput) check() error {
 	if in.spot().empty() {
 		return errors.New(`"ref" is missing`)
+	}
+	if text, _ := in.Value.(string); input.CheckLength(text, input.MaxInserted) != nil {
+		return fmt.Errorf(`"value" is over %d characters`, input.MaxInserted)
 	}
 	switch in.Value.(type) {
 	case string, []string, bool:

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/axdrive/axdrive/browser"
+	"github.com/axdrive/axdrive/browser/policy"
 )
 
 // ErrBadCall matches the error of a call that is malformed, and so did nothing.
@@ -56,21 +57,38 @@ func Parse(tool string, arguments []byte) (Call, error) {
 // UnmarshalJSON reads a call that names its tool, as a step of a batch does:
 // {"tool": "click", "ref": 7}, or {"name": "click", "arguments": {"ref": 7}}.
 func (c *Call) UnmarshalJSON(data []byte) error {
-	fields, err := parseObject(data)
-	if err != nil {
-		return fmt.Errorf("a call %w", err)
+	tool, fields, err := splitCall(data)
+	if err == nil {
+		*c, err = parseCall(tool, fields)
 	}
-	var tool string
+	return err
+}
+
+// parseStep leaves a nested batch unread, since each level would decode all that it holds again.
+func parseStep(data []byte) (Call, error) {
+	tool, fields, err := splitCall(data)
+	switch {
+	case err != nil:
+		return Call{}, err
+	case tool == "batch":
+		return Call{}, errNestedBatch
+	}
+	return parseCall(tool, fields)
+}
+
+func splitCall(data []byte) (tool string, fields object, err error) {
+	if fields, err = parseObject(data); err != nil {
+		return "", nil, fmt.Errorf("a call %w", err)
+	}
 	if json.Unmarshal(takeOne(fields, "tool", "name"), &tool) != nil {
-		return errors.New(`"tool" must name the tool, as in {"tool":"click","ref":"ref_7"}`)
+		return "", nil, errors.New(`"tool" must name the tool, as in {"tool":"click","ref":"ref_7"}`)
 	}
 	inner, err := parseObject(takeOne(fields, "arguments", "args", "input"))
 	if err != nil {
-		return fmt.Errorf("the arguments %w", err)
+		return "", nil, fmt.Errorf("the arguments %w", err)
 	}
 	maps.Copy(fields, inner)
-	*c, err = parseCall(strings.ToLower(strings.TrimSpace(tool)), fields)
-	return err
+	return strings.ToLower(strings.TrimSpace(tool)), fields, nil
 }
 
 // MarshalJSON writes the call in the form that UnmarshalJSON reads.
@@ -143,6 +161,9 @@ func (c Call) check() error {
 	if entryOf(c.Input) == nil {
 		return errors.New("the input must be a value such as agent.Click{}")
 	}
+	if len(c.RequestID) > policy.MaxIDLength {
+		return fmt.Errorf(`%s: "request_id" is over %d bytes`, c.Tool(), policy.MaxIDLength)
+	}
 	if input, ok := c.Input.(checked); ok {
 		if err := input.check(); err != nil {
 			return fmt.Errorf("%s: %w", c.Tool(), err)
@@ -204,9 +225,11 @@ func parseValue(data []byte, into reflect.Value) error {
 	case *Body:
 		*target = Body(unquote(data))
 	case *Call:
-		if err := target.UnmarshalJSON(data); err != nil {
+		step, err := parseStep(data)
+		if err != nil {
 			return fmt.Errorf("is wrong: %w", err)
 		}
+		*target = step
 	case *any:
 		return parseAny(data, target)
 	default:

@@ -3,6 +3,7 @@ package agent_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -87,6 +88,41 @@ func TestBadArgumentsNameTheFieldAndNotTheValue(t *testing.T) {
 		if !errors.Is(err, agent.ErrBadCall) || !strings.Contains(err.Error(), c[2]) || strings.Contains(err.Error(), "canary") {
 			t.Errorf("%s %s: %v; want it to name %s", c[0], c[1], err, c[2])
 		}
+	}
+}
+
+func TestLimitsAreCheckedBeforeAnythingRuns(t *testing.T) {
+	for _, c := range []struct {
+		tool, arguments, unit string
+		most                  int
+	}{
+		{"type", `{"text":"%s"}`, "é", 10_000},
+		{"form_input", `{"ref":1,"value":"%s"}`, "é", 1_000_000},
+		{"key", `{"text":"%s"}`, "a ", 1000},
+		{"click", `{"ref":1,"request_id":"%s"}`, "x", 256},
+		{"drag", `{"ref":1,"to_ref":2,"via":[%s]}`, "[1,1],", 500},
+		{"file_upload", `{"paths":[%s]}`, `"a",`, 100},
+		{"batch", `{"steps":[%s]}`, `{"tool":"read_page"},`, 100},
+	} {
+		parse := func(n int) error {
+			_, err := agent.Parse(c.tool, fmt.Appendf(nil, c.arguments, strings.TrimSuffix(strings.Repeat(c.unit, n), ",")))
+			return err
+		}
+		if err := parse(c.most); err != nil {
+			t.Errorf("%s at its limit: %v", c.tool, err)
+		}
+		if err := parse(c.most + 1); !errors.Is(err, agent.ErrBadCall) || !strings.Contains(err.Error(), fmt.Sprint(c.most)) {
+			t.Errorf("%s past its limit of %d: %v", c.tool, c.most, err)
+		}
+	}
+}
+
+// Each level would decode all that it holds again, and add to the error.
+func TestABatchInABatchIsNotRead(t *testing.T) {
+	const depth = 1000
+	nested := `{"steps":[` + strings.Repeat(`{"tool":"batch","steps":[`, depth) + `{"tool":"read_page"}` + strings.Repeat(`]}`, depth+1)
+	if _, err := agent.Parse("batch", []byte(nested)); err == nil || strings.Count(err.Error(), "item") != 1 {
+		t.Errorf("got %.300v", err)
 	}
 }
 

@@ -14,8 +14,10 @@ import (
 	"unicode/utf8"
 )
 
+// MaxIDLength is the most bytes that a request id may have.
+const MaxIDLength = 256
+
 const (
-	maxIDLength    = 256
 	maxIDs         = 100_000  // ids remembered
 	maxOutcomeText = 16 << 20 // bytes of outcomes remembered
 	maxLogText     = 1000     // bytes of a target, or of a result that no id can ask for again
@@ -81,8 +83,8 @@ func (j *Journal) Do(ctx context.Context, c Call, act func() Outcome) (*Outcome,
 	if j == nil {
 		return new(act()), nil
 	}
-	if len(c.ID) > maxIDLength || !utf8.ValidString(c.ID) {
-		return nil, fmt.Errorf("a request id must be text of at most %d bytes", maxIDLength)
+	if len(c.ID) > MaxIDLength || !utf8.ValidString(c.ID) {
+		return nil, fmt.Errorf("a request id must be text of at most %d bytes", MaxIDLength)
 	}
 	c.Target = shorten(c.Target)
 	if c.ReadOnly {

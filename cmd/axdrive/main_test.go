@@ -98,6 +98,7 @@ func TestLaunchAndDoctor(t *testing.T) {
 }
 
 func TestMistakesAreNamed(t *testing.T) {
+	t.Setenv("AXDRIVE_TEST_SHORT", "éé\n") // too short to be scrubbed, though it has five bytes
 	site := chrometest.Serve(t, nil)
 	policyFile := filepath.Join(t.TempDir(), "policy.json")
 	chrometest.Must(t, os.WriteFile(policyFile, []byte(`{"allow": ["https://shop.test"]}`), 0o600))
@@ -116,6 +117,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{exitUsage, "rule", []string{"mcp", "--allow", ""}},
 		{exitUsage, "widen", []string{"mcp", "--policy", policyFile, "--allow", site.URL}},
 		{exitUsage, "environment variable", []string{"mcp", "--secret", "canary"}},
+		{exitUsage, "three or more characters", []string{"mcp", "--secret", "AXDRIVE_TEST_SHORT"}},
 		{exitUsage, "--header number 1", []string{"mcp", "--header", "Bearer canary"}},
 		{exitUsage, "not set", []string{"mcp", "--header", "X-Key: ${AXDRIVE_TEST_UNSET}"}},
 		{exitUsage, "your own logins", []string{"mcp", "--state", "state.json"}},

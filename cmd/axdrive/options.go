@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/urfave/cli/v3"
 	"golang.org/x/net/http/httpguts"
@@ -110,7 +111,7 @@ func checkChromeFlags(cmd *cli.Command) error {
 func readSecrets(cmd *cli.Command, o *browser.Options) (err error) {
 	for i, name := range cmd.StringSlice("secret") {
 		value := os.Getenv(name)
-		if len(value) < 3 {
+		if utf8.RuneCountInString(strings.TrimSpace(value)) < 3 { // a shorter one would not be scrubbed
 			return fmt.Errorf("--secret number %d must name an environment variable that holds three or more characters; it does not take the secret itself", i+1)
 		}
 		o.Secrets = append(o.Secrets, value)

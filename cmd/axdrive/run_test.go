@@ -49,6 +49,19 @@ func TestScriptsAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestScriptLimits(t *testing.T) {
+	full := cleanScript + "#" + strings.Repeat("x", 16<<20-len(cleanScript)-1)
+	if lines, err := readScript(strings.NewReader(full), anyCall); err != nil || len(lines) != 2 {
+		t.Errorf("16 MiB gave %d calls, %v", len(lines), err)
+	}
+	if _, err := readScript(strings.NewReader(full+"x"), anyCall); err == nil || !strings.Contains(err.Error(), "16 MiB") {
+		t.Errorf("a byte more gave %v", err)
+	}
+	if _, err := readScript(strings.NewReader(strings.Repeat("{\n", 50)), anyCall); err == nil || strings.Count(err.Error(), "not valid JSON") != 20 {
+		t.Errorf("50 faults gave %v", err)
+	}
+}
+
 func FuzzReadScript(f *testing.F) {
 	f.Add(cleanScript)
 	f.Add("\xff\xfe{\x00}\x00")
