@@ -55,8 +55,10 @@ func maskParameters(text string, depth int) string {
 		name := unescape(before[strings.LastIndexAny(before, "?#&;")+1:])
 		// "code" and "key" are credentials in addresses and forms, seldom in JSON.
 		secret := isCredential(name) || strings.EqualFold(name, "code") || strings.EqualFold(name, "key")
-		value := upTo(after, "&#")
-		if !secret {
+		var value string
+		if secret {
+			value = upTo(after, "&#")
+		} else {
 			value = upTo(after, "&#?;")
 			inner := unescape(value)
 			secret = depth < maxNesting && maskValue(inner, depth+1) != inner
