@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// maxChordKeys is more than two hands can hold. Without it, one chord could pass MaxPresses.
+const maxChordKeys = 16
+
 // Chord is keys that go down in order and come up in reverse, such as Control+a.
 type Chord struct{ keys []key }
 
@@ -32,9 +35,10 @@ func (c Chord) Text() string {
 }
 
 // splitChord splits at each + that follows a name, so that Control++ ends in the plus key.
+// It stops at one name more than a chord may have.
 func splitChord(text string) []string {
 	var names []string
-	for text != "" {
+	for text != "" && len(names) <= maxChordKeys {
 		end := strings.IndexByte(text[1:], '+') + 1
 		if dash := strings.IndexByte(text[1:], '-') + 1; dash > 0 && (end == 0 || dash < end) {
 			if k, err := parseKey(text[:dash]); err == nil && modifierOf[k.name] != 0 {
@@ -51,6 +55,7 @@ func splitChord(text string) []string {
 
 // ParseKeys reads chords with spaces between them, in the DOM's, xdotool's or
 // casual spelling and in any case: "Enter", "Return", "ctrl+a", "Tab Tab Enter".
+// A chord has at most 16 keys.
 func ParseKeys(text string) ([]Chord, error) {
 	words := strings.Fields(strings.ReplaceAll(text, " + ", "+"))
 	if len(words) == 0 {
@@ -61,8 +66,12 @@ func ParseKeys(text string) ([]Chord, error) {
 	}
 	chords := make([]Chord, len(words))
 	for i, word := range words {
+		names := splitChord(word)
+		if len(names) > maxChordKeys {
+			return nil, fmt.Errorf("a chord has at most %d keys; put spaces between keys that are pressed in turn", maxChordKeys)
+		}
 		var held Modifiers
-		for _, name := range splitChord(word) {
+		for _, name := range names {
 			if held&^Shift != 0 && len(name) == 1 {
 				name = strings.ToLower(name) // Ctrl+A is how people write Control+a
 			}

@@ -3,6 +3,7 @@ package input
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -48,6 +49,31 @@ func FuzzParseKeys(f *testing.F) {
 			if again, err := ParseKeys(chord.String()); err != nil || len(again) != 1 || len(again[0].keys) != len(chord.keys) {
 				t.Errorf("%q prints as %q, which is %v, %v", text, chord, again, err)
 			}
+		}
+	})
+}
+
+func TestAChordOfTooManyKeysIsRefused(t *testing.T) {
+	if _, err := ParseKeys(strings.Repeat("a+", maxChordKeys-1) + "a"); err != nil {
+		t.Error(err)
+	}
+	for _, keys := range []int{maxChordKeys + 1, 1_000_000} {
+		if _, err := ParseKeys(strings.Repeat("a+", keys-1) + "a"); err == nil || !strings.Contains(err.Error(), "at most 16 keys") {
+			t.Errorf("%d keys gave %v", keys, err)
+		}
+	}
+}
+
+func FuzzParseModifiers(f *testing.F) {
+	f.Add("ctrl+Shift, cmd")
+	f.Add("⌘ Alt_L")
+	f.Fuzz(func(t *testing.T, text string) {
+		set, err := ParseModifiers(text)
+		if err != nil && (set != 0 || !errors.Is(err, ErrUnknownKey)) {
+			t.Fatalf("%q = %v, %v", text, set, err)
+		}
+		if more, moreErr := ParseModifiers(text + "+shift"); (err == nil) != (moreErr == nil) || err == nil && more != set|Shift {
+			t.Errorf("%q = %v, %v; with Shift, %v, %v", text, set, err, more, moreErr)
 		}
 	})
 }

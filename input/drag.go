@@ -160,6 +160,11 @@ func Drag(ctx context.Context, p *cdp.Page, path []Point, opts *ClickOptions) er
 	if len(path) < 2 || len(path) > MaxPath {
 		return fmt.Errorf("a drag takes 2 to %d points, not %d", MaxPath, len(path))
 	}
+	for _, at := range path {
+		if err := ready(ctx, at); err != nil {
+			return err
+		}
+	}
 	if err := Down(ctx, p, path[0], opts); err != nil {
 		return err
 	}

@@ -3,7 +3,9 @@ package input_test
 import (
 	"context"
 	"errors"
+	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -99,4 +101,29 @@ func TestAnAbortedPressMakesNoClickAndNoDrop(t *testing.T) {
 
 	must(t, input.Drag(ctx, p, []input.Point{{X: 20, Y: 20}, {X: 200, Y: 200}}, nil))
 	chrometest.Until(t, p, `seen.join() === "drop,dragend"`)
+}
+
+func TestARefusedCallSendsNothing(t *testing.T) {
+	ctx, p := chrometest.Context(t), chrometest.Page(t, `<input id=a><script>a.focus()
+		for (const type of ["keydown", "input", "mousemove", "mousedown", "wheel"]) addEventListener(type, () => seen.push(type))</script>`)
+	ended, cancel := context.WithCancel(ctx)
+	cancel()
+	at, key := input.Point{X: 20, Y: 20}, keys(t, "a")
+	for want, err := range map[string]error{
+		"canceled":           input.Hold(ended, p, key[0], time.Second),
+		"at most 1m0s":       input.Hold(ctx, p, key[0], input.MaxHold+1),
+		"limit of 1000":      input.Press(ctx, p, slices.Repeat(key, input.MaxPresses+1)...),
+		"limit is 10000":     input.Type(ctx, p, strings.Repeat("é", input.MaxTyped+1)),
+		"limit is 1000000":   input.InsertText(ctx, p, strings.Repeat("é", input.MaxInserted+1)),
+		"1 to 10":            input.Click(ctx, p, at, &input.ClickOptions{Count: input.MaxClicks + 1}),
+		"2 to 500":           input.Drag(ctx, p, make([]input.Point, input.MaxPath+1), nil),
+		"(NaN, 0) is not a":  input.Wheel(ctx, p, at, input.Point{X: math.NaN()}, 0),
+		"(0, +Inf) is not a": input.Drag(ctx, p, []input.Point{at, {Y: math.Inf(1)}}, nil),
+	} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	must(t, input.Press(ctx, p, keys(t, "Escape")...)) // it arrives after anything that was sent
+	expect(t, chrometest.Eval(t, p, "seen.join()"), "keydown")
 }

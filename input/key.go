@@ -111,8 +111,10 @@ func (k key) with(held Modifiers) key {
 	return k
 }
 
+var joiners = strings.NewReplacer("_", "", "-", "")
+
 func parseKey(name string) (key, error) {
-	folded := strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(name))
+	folded := joiners.Replace(strings.ToLower(name))
 	if alias, ok := aliases[folded]; ok {
 		name, folded = alias, strings.ToLower(alias)
 	}

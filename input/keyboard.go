@@ -136,6 +136,9 @@ func Hold(ctx context.Context, p *cdp.Page, chord Chord, duration time.Duration)
 	if duration > MaxHold || len(chord.keys) == 0 {
 		return fmt.Errorf("hold one chord, for at most %v", MaxHold)
 	}
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
 	defer p.Wake()()
 	events, held := chord.down(p)
 	defer func() {

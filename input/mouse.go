@@ -136,7 +136,10 @@ func Click(ctx context.Context, p *cdp.Page, at Point, opts *ClickOptions) error
 
 // Wheel turns the wheel over a point, by CSS pixels. Positive is right and down.
 func Wheel(ctx context.Context, p *cdp.Page, at, by Point, modifiers Modifiers) error {
-	if err := cmp.Or(ready(ctx, by), Move(ctx, p, at)); err != nil {
+	if err := ready(ctx, by); err != nil {
+		return err
+	}
+	if err := Move(ctx, p, at); err != nil {
 		return err
 	}
 	defer p.Wake()()
