@@ -64,6 +64,9 @@ func TestFindPutsWhatIsMeantFirst(t *testing.T) {
 	if _, err := a11y.Find(chrometest.Context(t), p, " "); err == nil {
 		t.Error("no words are accepted")
 	}
+	if _, err := a11y.Find(chrometest.Context(t), p, strings.Repeat("a", 10_001)); err == nil || !strings.Contains(err.Error(), "10000 bytes") {
+		t.Errorf("too many words give %v", err)
+	}
 }
 
 func TestFindTellsTwinsApartBySection(t *testing.T) {

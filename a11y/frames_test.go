@@ -2,8 +2,11 @@ package a11y_test
 
 import (
 	"net/http"
+	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/axdrive/axdrive/a11y"
 
 	"github.com/axdrive/axdrive/internal/chrometest"
 )
@@ -71,5 +74,23 @@ func TestAStrictPolicyAndRedefinedBuiltInsChangeNothing(t *testing.T) {
 	wantText(t, bodyOf(take(t, p, nil)), `button "Save" [ref]`)
 	if chrometest.Eval(t, p, state) != before {
 		t.Error("the page can tell that it was read")
+	}
+}
+
+func TestDepthOfFramesAndElementsIsNoLimit(t *testing.T) {
+	const frames = 16
+	site := chrometest.Serve(t, chrometest.Routes{"/": `<body><script>
+		const depth = Number(location.search.slice(1))
+		let at = document.body
+		if (depth < ` + strconv.Itoa(frames) + `) at.innerHTML = "<iframe src=/?" + (depth + 1) + "></iframe>"
+		else {
+			for (let i = 0; i < 500; i++) at = at.appendChild(document.createElement("div"))
+			at.innerHTML = "<button>Bottom</button>"
+		}</script>`})
+	p := chrometest.Shared().Open(t, site.URL)
+	wantParts(t, take(t, p, everything).String(), true, "\n"+strings.Repeat("  ", frames)+`button "Bottom"`)
+	wantParts(t, take(t, p, &a11y.Options{Filter: a11y.All}).String(), true, "2 lines too deep")
+	if got := findLines(t, p, "bottom"); got[0] != `button "Bottom"` {
+		t.Errorf("got %q", got)
 	}
 }

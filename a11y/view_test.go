@@ -153,6 +153,7 @@ func TestBadOptionsAreRefused(t *testing.T) {
 	s := &a11y.Snapshot{Nodes: []*a11y.Node{{Role: "button", Ref: "ref_1"}}}
 	for want, opts := range map[string]a11y.Options{
 		"no filter": {Filter: "some"}, "negative": {Depth: -1}, "past the end": {Offset: 5}, "not a ref": {Ref: "e7"}, "not in this snapshot": {Ref: "2"},
+		"cannot pass 1000000": {Offset: 1_000_001},
 	} {
 		if _, err := s.View(&opts); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v gives %v, want %q", opts, err, want)
