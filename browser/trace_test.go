@@ -85,7 +85,7 @@ func TestWhatThePersonTypesStaysOutOfTheLogs(t *testing.T) {
 func TestWhatThePersonTypesStaysOutOfDialogs(t *testing.T) {
 	const page = `<input type=password id=word><button onclick="prompt('Use ' + word.value + '?', word.value)">Ask</button>
 		<button onclick="alert('Sending ' + word.value); location = '/next'">Send</button>`
-	s := visit(t, chrometest.Routes{"/": page, "/next": `<button onclick="confirm('Sure?')">Pay</button>`})
+	s := visit(t, chrometest.Routes{"/": page, "/next": `<input type=password id=pin><button onclick="confirm('Sure, ' + pin.value + '?')">Pay</button>`})
 	s.personTypes("word", "canary-one")
 	s.click("Ask").says("prompt dialog", "withheld").omits("canary")
 	_, err := s.Snapshot(s.ctx, nil)
@@ -103,7 +103,12 @@ func TestWhatThePersonTypesStaysOutOfDialogs(t *testing.T) {
 	s.personTypes("word", "-canary-three")
 	s.click("Send").omits("three")
 	s.ok(s.AnswerDialog(s.ctx, true, "")).says("Pay").omits("three")
-	s.click("Pay").says(`"Sure?"`)
+
+	// What we type is known, so nothing need be withheld.
+	_, err = s.Trace(s.ctx, nil, func(context.Context) error { return nil }) // the page is listening by its end
+	must(t, err)
+	s.ok(s.Fill(s.ctx, css("#pin"), "known-pin"))
+	s.click("Pay").says(`"Sure, [value redacted]?" is open`)
 }
 
 func TestOldExceptionsAreNotAnActions(t *testing.T) {
