@@ -11,8 +11,6 @@ import (
 	"github.com/axdrive/axdrive/internal/dom"
 )
 
-const defaultTextChars = 50_000
-
 // TextOptions choose a part of a page's text or HTML. Nil means its start.
 type TextOptions struct {
 	// Ref limits the read to an element and what is in it.
@@ -85,7 +83,7 @@ func readContent(ctx context.Context, p *cdp.Page, script string, opts *TextOpti
 		return nil, errors.New("the offset and the character limit cannot be negative")
 	}
 	if o.MaxChars == 0 {
-		o.MaxChars = defaultTextChars
+		o.MaxChars = defaultMaxChars
 	}
 	ctx, cancel := patient(ctx)
 	defer cancel()

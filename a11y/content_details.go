@@ -80,15 +80,12 @@ func Inspect(ctx context.Context, p *cdp.Page, elements ...dom.Element) ([]Detai
 	return all, nil
 }
 
-// Field is a form field. Its Attr("value") is what it holds now.
-type Field = Details
-
 // Fields describes every visible form field of a page and its frames, in
 // document order. Buttons are not fields.
-func Fields(ctx context.Context, p *cdp.Page) ([]Field, error) {
+func Fields(ctx context.Context, p *cdp.Page) ([]Details, error) {
 	ctx, cancel := patient(ctx)
 	defer cancel()
-	return whileRedrawn(func() ([]Field, error) {
+	return whileRedrawn(func() ([]Details, error) {
 		got, err := hitsOf(ctx, p, Query{Visibility: Visible}, queryPlace{Fields: true})
 		if err != nil {
 			return nil, err

@@ -140,7 +140,7 @@ func (r *reading) heirOf(ref *dom.Ref[shown]) (claim, bool) {
 	census, key := r.identify(), nameKey{ref.Element.Doc, was.role, was.label}
 	rivals := census.namesakes[key]
 	if len(rivals) > 1 {
-		rivals = census.twins[twinKey{key, was.id.row}]
+		rivals = census.twins(key, was.id.row)
 	}
 	if len(rivals) > maxRivals {
 		return claim{}, false

@@ -1,6 +1,7 @@
 package a11y
 
 import (
+	"cmp"
 	"hash/maphash"
 	"regexp"
 	"slices"
@@ -38,17 +39,23 @@ type nameKey struct {
 	role, label string
 }
 
-type twinKey struct {
-	nameKey
-	row rowText
-}
-
 func nameKeyOf(n *Node) nameKey { return nameKey{n.element.Doc, n.Role, n.label} }
 
 // census knows the identity of every element of one read.
 type census struct {
 	namesakes map[nameKey][]*Node
-	twins     map[twinKey][]*Node // only of names that have namesakes
+	byRow     map[nameKey]map[rowText][]*Node // for the names that twins was asked about
+}
+
+// twins returns the namesakes that stand in rows of one text.
+func (c *census) twins(key nameKey, row rowText) []*Node {
+	if c.byRow[key] == nil {
+		c.byRow[key] = map[rowText][]*Node{}
+		for _, n := range c.namesakes[key] {
+			c.byRow[key][n.id.row] = append(c.byRow[key][n.id.row], n)
+		}
+	}
+	return c.byRow[key][row]
 }
 
 // identify works out every node's identity, the first time that any is needed.
@@ -56,11 +63,11 @@ func (r *reading) identify() *census {
 	if r.census != nil {
 		return r.census
 	}
-	c := &census{namesakes: map[nameKey][]*Node{}, twins: map[twinKey][]*Node{}}
+	c := &census{namesakes: make(map[nameKey][]*Node, count(r.nodes)/2), byRow: map[nameKey]map[rowText][]*Node{}}
 	c.assignRows(r.nodes, nil, identity{})
 	for key, nodes := range c.namesakes {
 		if len(nodes) > 1 {
-			c.tellApart(key, nodes)
+			tellApart(key, nodes)
 		}
 	}
 	r.census = c
@@ -111,7 +118,7 @@ func textOfRow(n *Node) (rowText, bool) {
 	case n.Role != "row" && n.Role != "listitem" && n.Role != "article" && n.Role != "group" && !n.Interactive && !n.is(repeated):
 		return rowText{}, false
 	}
-	text, lines, about := []byte(n.Name), 0, n.Name != "" && n.Role != "group"
+	text, lines, about := append(make([]byte, 0, 2*maxLength), n.Name...), 0, n.Name != "" && n.Role != "group"
 	var gather func(nodes []*Node)
 	gather = func(nodes []*Node) {
 		for _, c := range nodes {
@@ -168,8 +175,8 @@ func newRowText(text string) rowText {
 }
 
 // tellApart finds what sets each of some namesakes apart from the others.
-func (c *census) tellApart(key nameKey, nodes []*Node) {
-	alike, hints := map[uint64][]*identity{}, map[string]int{}
+func tellApart(key nameKey, nodes []*Node) {
+	ids, lastInRow, hints := make([]*identity, 0, len(nodes)), map[rowText]*Node{}, map[string]int{}
 	if key.label == "" {
 		for _, n := range nodes {
 			hints[n.Attr("hint")]++
@@ -181,33 +188,32 @@ func (c *census) tellApart(key nameKey, nodes []*Node) {
 		if hint := n.Attr("hint"); hint != "" && hints[hint] == 1 && n.Role == "clickable" && (!n.id.firm || n.row.Role == "clickable") {
 			n.id.row = newRowText(hint)
 		}
-		alike[n.id.row.words] = append(alike[n.id.row.words], n.id)
-		twins := c.twins[twinKey{key, n.id.row}]
-		c.twins[twinKey{key, n.id.row}] = append(twins, n)
-		if len(twins) == 0 {
+		ids = append(ids, n.id)
+		// In reading order, the nearest twin is the one before or the one after.
+		before := lastInRow[n.id.row]
+		if lastInRow[n.id.row] = n; before == nil {
 			continue
 		}
-		// In reading order, the nearest twin is the one before or the one after.
-		before := twins[len(twins)-1]
 		holder := commonHolder(before.place, n.place)
 		n.id.shared = holder.id
 		if earlier := before.place.find(before.id.shared); earlier == nil || earlier.depth < holder.depth {
 			before.id.shared = holder.id
 		}
 	}
-	for _, ids := range alike {
-		slices.SortFunc(ids, func(a, b *identity) int { return strings.Compare(a.row.numbers, b.row.numbers) })
-		for i := 1; i < len(ids); i++ {
-			a, b := ids[i-1], ids[i]
-			same := 0
-			for same < min(len(a.row.numbers), len(b.row.numbers)) && a.row.numbers[same] == b.row.numbers[same] {
-				same++
-			}
-			if a.row.numbers != b.row.numbers {
-				needed := strings.Count(a.row.numbers[:same], " ") + 1
-				a.telling, b.telling = max(a.telling, needed), max(b.telling, needed)
-			}
+	slices.SortFunc(ids, func(a, b *identity) int {
+		return cmp.Or(cmp.Compare(a.row.words, b.row.words), strings.Compare(a.row.numbers, b.row.numbers))
+	})
+	for i := 1; i < len(ids); i++ {
+		a, b := ids[i-1], ids[i]
+		if a.row.words != b.row.words || a.row.numbers == b.row.numbers {
+			continue
 		}
+		same := 0
+		for same < min(len(a.row.numbers), len(b.row.numbers)) && a.row.numbers[same] == b.row.numbers[same] {
+			same++
+		}
+		needed := strings.Count(a.row.numbers[:same], " ") + 1
+		a.telling, b.telling = max(a.telling, needed), max(b.telling, needed)
 	}
 }
 

@@ -90,18 +90,27 @@ func shorten(text string, limit int) string {
 	return text
 }
 
+var plainBytes = func() (plain [256]bool) {
+	for c := ' '; c < 0x7f; c++ {
+		plain[c] = c != '"' && c != '\\'
+	}
+	return plain
+}()
+
 // appendQuoted appends a JSON string. It escapes whatever could end a line or
 // turn text around, and nothing that would only cost tokens.
 func appendQuoted(b []byte, text string) []byte {
 	b = append(b, '"')
-	start := 0
-	for i, r := range text {
+	var start, size int
+	for i := 0; i < len(text); i += size {
+		if size = 1; plainBytes[text[i]] {
+			continue
+		}
+		var r rune
 		var escaped string
-		switch {
+		switch r, size = utf8.DecodeRuneInString(text[i:]); {
 		case r == '"', r == '\\':
 			escaped = `\` + string(r)
-		case r >= ' ' && r < 0x7f:
-			continue
 		case r == '\n':
 			escaped = `\n`
 		case r == '\t':
@@ -113,7 +122,6 @@ func appendQuoted(b []byte, text string) []byte {
 		default:
 			continue
 		}
-		_, size := utf8.DecodeRuneInString(text[i:])
 		b, start = append(append(b, text[start:i]...), escaped...), i+size
 	}
 	return append(append(b, text[start:]...), '"')

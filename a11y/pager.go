@@ -11,6 +11,7 @@ type pager struct {
 	room    int // characters
 	at      int // lines met, printed or not
 	printed int
+	bytes   int // of what is printed, roughly
 	above   int // skipped lines that are printed again
 	cut     Cut
 	line    []byte
@@ -76,5 +77,6 @@ func (p *pager) admit(n *Node, depth int) bool {
 	}
 	p.room -= size
 	p.printed++
+	p.bytes += max(size, len(p.line))
 	return true
 }

@@ -86,14 +86,14 @@ func (q Query) check() error {
 		return fmt.Errorf("a query's visibility is %q, %q or empty", Visible, Hidden)
 	}
 	empty := true
-	for _, a := range q.criteria() {
+	for _, a := range append(q.criteria(), Attr{"withinSelector", q.WithinSelector}) {
 		switch {
 		case len(a.Value) > maxQueryLength:
 			return fmt.Errorf("a query's %s may be at most %d bytes long", a.Key, maxQueryLength)
 		case a.Value != "" && strings.TrimSpace(a.Value) == "":
 			return fmt.Errorf("the query's %s is only white space", a.Key)
 		}
-		empty = empty && a.Value == ""
+		empty = empty && (a.Value == "" || a.Key == "withinSelector")
 	}
 	if empty {
 		return errors.New("the query is empty; give a selector, text, label, role or name")

@@ -55,7 +55,7 @@ func gather[T any](ctx context.Context, p *cdp.Page, within dom.Element, ask fun
 }
 
 func gatherFrom[T any](ctx context.Context, d *dom.Doc, slot frameSlot, outermost bool, ask asker[T]) (got portion[T], err error) {
-	(&reading{page: d.Page}).introduceFrames(ctx, d)
+	d.ChildFrames(ctx) // so that the script can name them
 	var wait func(context.Context) (portion[T], error)
 	send := func() { wait = ask(d, slot) }
 	again := true
@@ -85,33 +85,15 @@ func gatherFrom[T any](ctx context.Context, d *dom.Doc, slot frameSlot, outermos
 }
 
 func gatherFrame[T any](ctx context.Context, parent *dom.Doc, slot frameSlot, ask asker[T]) portion[T] {
-	attempt := func(ctx context.Context) (portion[T], error) {
-		frame, ok := parent.Page.Frame(slot.ID)
-		if !ok {
-			return portion[T]{}, nil
-		} else if frame.Failed {
-			return portion[T]{unreadable: 1}, nil
-		}
-		ownProcess := frame.Session != parent.Frame.Session
-		if ownProcess {
-			var stop func()
-			ctx, stop = watchForFreeze(ctx, parent.Page, frame.Session)
-			defer stop()
-		}
-		d, err := dom.Open(ctx, parent.Page, frame.ID)
-		if err != nil {
-			return portion[T]{}, err
-		}
+	got, err := inFrame(ctx, parent, slot.ID, func(ctx context.Context, d *dom.Doc, ownProcess bool) (portion[T], error) {
 		return gatherFrom(ctx, d, slot, ownProcess, ask)
-	}
-	got, err := attempt(ctx)
-	if errors.Is(err, dom.ErrDocumentGone) {
-		got, err = attempt(ctx)
-	}
-	if err != nil {
+	})
+	if err == nil {
+		return got
+	} else if _, there := parent.Page.Frame(slot.ID); there {
 		return portion[T]{unreadable: 1}
 	}
-	return got
+	return portion[T]{}
 }
 
 // unreadableNote says that frames gave no answer, or is empty.

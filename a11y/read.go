@@ -11,6 +11,7 @@ import (
 	proto "github.com/chromedp/cdproto/cdp"
 
 	"github.com/axdrive/axdrive/cdp"
+	"github.com/axdrive/axdrive/internal/deadline"
 	"github.com/axdrive/axdrive/internal/dom"
 )
 
@@ -53,10 +54,7 @@ type reading struct {
 
 // patient gives a context that has no deadline one.
 func patient(ctx context.Context) (context.Context, context.CancelFunc) {
-	if _, ok := ctx.Deadline(); ok {
-		return ctx, func() {}
-	}
-	return context.WithTimeoutCause(ctx, readPatience, errNoAnswer)
+	return deadline.Default(ctx, readPatience, errNoAnswer)
 }
 
 func read(ctx context.Context, p *cdp.Page, want request) (*Snapshot, error) {
@@ -110,7 +108,7 @@ func (r *reading) run(ctx context.Context) (_ *Snapshot, err error) {
 // document reads a document and then, in parallel, its frames. Only clip of its
 // viewport shows, or all if that is nil. It returns nil if r.last still holds.
 func (r *reading) document(ctx context.Context, d *dom.Doc, clip []int, outermost bool) (*document, error) {
-	r.introduceFrames(ctx, d)
+	d.ChildFrames(ctx) // so that the walk can name them
 	options := struct {
 		Budget int   `json:"budget"`
 		Keep   int   `json:"keep"`
@@ -164,18 +162,6 @@ func (r *reading) document(ctx context.Context, d *dom.Doc, clip []int, outermos
 	return doc, nil
 }
 
-// introduceFrames tells the page script which element holds which frame. It
-// costs nothing for frames that it has met.
-func (r *reading) introduceFrames(ctx context.Context, d *dom.Doc) {
-	var wg sync.WaitGroup
-	for _, frame := range r.page.Frames() {
-		if frame.Parent == d.Frame.ID {
-			wg.Go(func() { _, _ = d.Owner(ctx, frame.ID) }) // one that fails is marked unreadable
-		}
-	}
-	wg.Wait()
-}
-
 // frame reads what an iframe shows into its node.
 func (r *reading) frame(ctx context.Context, parent *dom.Doc, owner *Node) {
 	id, clip := proto.FrameID(owner.takeAttr("frame")), numbers(owner.takeAttr("window"))
@@ -184,40 +170,17 @@ func (r *reading) frame(ctx context.Context, parent *dom.Doc, owner *Node) {
 			return
 		}
 	}
-	for range 2 { // it may navigate meanwhile
-		frame, ok := r.page.Frame(id)
-		if !ok || frame.Failed {
-			break
-		}
-		doc, err := r.frameDocument(ctx, frame, clip, frame.Session != parent.Frame.Session)
-		if errors.Is(err, dom.ErrDocumentGone) {
-			continue
-		} else if err != nil {
-			break
-		}
-		owner.Children = doc.nodes
-		if doc.scroll != (Scroll{}) {
-			owner.setAttr("scroll", doc.scroll.String())
-		}
+	doc, err := inFrame(ctx, parent, id, func(ctx context.Context, d *dom.Doc, ownProcess bool) (*document, error) {
+		return r.document(ctx, d, clip, ownProcess)
+	})
+	if err != nil {
+		owner.addState("unreadable")
 		return
 	}
-	owner.addState("unreadable")
-}
-
-func (r *reading) frameDocument(ctx context.Context, frame cdp.Frame, clip []int, ownProcess bool) (*document, error) {
-	if ownProcess {
-		var stop func()
-		ctx, stop = watchForFreeze(ctx, r.page, frame.Session)
-		defer stop()
-		if err := context.Cause(ctx); err != nil {
-			return nil, err // so that reads do not pile up in a frozen process
-		}
+	owner.Children = doc.nodes
+	if doc.scroll != (Scroll{}) {
+		owner.setAttr("scroll", doc.scroll.String())
 	}
-	d, err := dom.Open(ctx, r.page, frame.ID)
-	if err != nil {
-		return nil, err
-	}
-	return r.document(ctx, d, clip, ownProcess)
 }
 
 // numbers parses whole numbers with spaces between them.

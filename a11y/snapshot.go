@@ -21,6 +21,7 @@ type Snapshot struct {
 	Cut    Cut     `json:"cut,omitzero"`
 
 	read *reading // nil without Chrome
+	size int      // about how many bytes its lines take, if that is known
 }
 
 // Scroll is how far a page or pane can still scroll each way, in CSS pixels.
@@ -134,7 +135,7 @@ func (s *Snapshot) All() iter.Seq[*Node] { return preorder(s.Nodes) }
 
 // String returns the snapshot as lines for a model to read.
 func (s *Snapshot) String() string {
-	b := appendTree(s.appendHeading(make([]byte, 0, 4096)), s.Nodes, 0)
+	b := appendTree(s.appendHeading(make([]byte, 0, 1024+s.size)), s.Nodes, 0)
 	if cut := s.Cut.String(); cut != "" {
 		b = append(append(b, '\n'), cut...)
 	}

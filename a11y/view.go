@@ -38,7 +38,7 @@ func (s *Snapshot) View(opts *Options) (*Snapshot, error) {
 	const longestNote = 160
 	pg := pager{Options: o, room: o.MaxChars - width(view.appendHeading(nil)) - longestNote}
 	view.Nodes = pg.page(nodes, 0)
-	view.Cut = pg.cut
+	view.Cut, view.size = pg.cut, pg.bytes
 	view.Cut.Unread = s.Cut.Unread && !f.onScreen && (f.root == nil || f.root.is(partial))
 	if o.Offset > 0 && pg.printed == 0 && !view.Cut.Unread {
 		return nil, fmt.Errorf("offset %d is past the end: there are %s", o.Offset, plural(pg.at, "line"))

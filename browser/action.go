@@ -74,6 +74,8 @@ func (t *Tab) act(ctx context.Context, a action) (*Outcome, error) {
 		if err == nil {
 			noted(ctx)
 			defer t.interceptChoosers()()
+			t.witness.acting.Store(true)
+			defer t.witness.acting.Store(false)
 			performing, stop := u.whileFrameLives(ctx)
 			err = a.perform(performing, u)
 			stop()

@@ -4,15 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
-	"strings"
 
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
-	"golang.org/x/net/idna"
 
 	"github.com/axdrive/axdrive/cdp"
 	"github.com/axdrive/axdrive/internal/dom"
@@ -98,38 +95,4 @@ func (s *backstage) close() {
 	if s != nil {
 		cdp.Send(s.page.Conn().Session, target.CloseTarget, target.CloseTargetParams{TargetID: s.page.ID()})
 	}
-}
-
-// cookieContext names the context that holds the tab's cookies, which may also
-// be a private window or another profile of the person's.
-func (t *Tab) cookieContext(ctx context.Context) (proto.BrowserContextID, error) {
-	if owned := t.ownedContext(); owned != "" || t.browser.sole != nil {
-		return owned, nil
-	}
-	browser := t.browser.conn.Session
-	contexts := cdp.Send(browser, target.GetBrowserContexts, cdp.None{})
-	got, err := cdp.Call(ctx, browser, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: t.page.ID()})
-	if err != nil || got.TargetInfo == nil {
-		return "", err
-	}
-	all, err := contexts.Wait(ctx)
-	if got.TargetInfo.BrowserContextID == all.DefaultBrowserContextID || all.DefaultBrowserContextID == "" && len(all.BrowserContextIDs) == 0 {
-		return "", err
-	}
-	return got.TargetInfo.BrowserContextID, err
-}
-
-// webOrigin returns the origin of an http or https address as Chrome writes it, or "".
-func webOrigin(address string) string {
-	// Only the start is parsed: Chrome takes paths that net/url does not.
-	scheme, rest, _ := strings.Cut(address, "://")
-	u, err := url.Parse(scheme + "://" + rest[:strings.IndexAny(rest+"/", `/\?#`)])
-	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return ""
-	}
-	host := strings.ToLower(strings.TrimSuffix(u.Host, map[string]string{"http": ":80", "https": ":443"}[u.Scheme]))
-	if ascii, err := idna.ToASCII(host); err == nil {
-		host = ascii
-	}
-	return u.Scheme + "://" + host
 }

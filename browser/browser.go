@@ -40,6 +40,7 @@ type Options struct {
 	Workspace WorkspaceOptions
 
 	// Profile is the profile folder of the running Chrome to connect to, in place of an address.
+	// For Launch it is a folder to start on, which is kept.
 	Profile string
 	// OnApproval is called once if Chrome seems to be asking the person to allow
 	// the connection. The Logger gets a warning too.
@@ -63,7 +64,6 @@ type LaunchOptions struct {
 	Path          string // the program; by default AXDRIVE_CHROME, or the first one found
 	Headful       bool
 	Proxy         string // such as "http://host:3128" or "socks5://host:1080"
-	Profile       string // a folder that is kept
 	Width, Height int
 	Flags         []string
 }
@@ -102,22 +102,17 @@ type kind struct {
 	session bool // made for us by a WebDriver server
 	wrapped bool // reached through a chromedp tab
 	unseen  bool // no person is looking at it
-	remote  bool
+	// remote is set if it is known to run on another machine, with other files. A
+	// tunnel hides that, unless Options.Remote says so.
+	remote bool
 }
-
-// launched reports whether Launch started this Chrome.
-func (b *Browser) launched() bool { return b.kind.own }
-
-// isRemote reports whether Chrome is known to run on another machine, with other
-// files. A tunnel hides that, unless Options.Remote says so.
-func (b *Browser) isRemote() bool { return b.kind.remote }
 
 // Launch starts a Chrome of its own, which ends on Close or when this process
 // does, however it ends. ctx bounds only the start.
 func Launch(ctx context.Context, opts *LaunchOptions) (*Browser, error) {
 	o := *cmp.Or(opts, &LaunchOptions{})
 	chrome, err := launcher.Start(ctx, launcher.Options{
-		Path: o.Path, Headful: o.Headful, Proxy: o.Proxy, Profile: cmp.Or(o.Profile, o.Options.Profile), Width: o.Width, Height: o.Height, Flags: o.Flags,
+		Path: o.Path, Headful: o.Headful, Proxy: o.Proxy, Profile: o.Profile, Width: o.Width, Height: o.Height, Flags: o.Flags,
 	})
 	if err != nil {
 		return nil, err

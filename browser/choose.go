@@ -11,6 +11,7 @@ import (
 
 	"github.com/axdrive/axdrive/a11y"
 	"github.com/axdrive/axdrive/internal/dom"
+	"github.com/axdrive/axdrive/internal/redact"
 )
 
 // Option names an option of a select. Set one field.
@@ -146,17 +147,17 @@ func (u *turn) chooseByClicks(ctx context.Context, field dom.Field, options []Op
 		if query.Within == "" && node.Element().Doc == field.Element.Doc {
 			var foreign bool
 			if err := field.Element.Call(ctx, &foreign, "isForeignOption", node.Element().ID); err != nil || foreign {
-				return cmp.Or(err, fmt.Errorf("it has no option %s", quote(query.Name)))
+				return cmp.Or(err, fmt.Errorf("it has no option %s", redact.Quote(query.Name)))
 			}
 		}
 		if !strings.Contains(spacedWords(node.Name), spacedWords(query.Name)) {
-			return fmt.Errorf("it has no option %s; the nearest is %s", quote(query.Name), quote(node.Name))
+			return fmt.Errorf("it has no option %s; the nearest is %s", redact.Quote(query.Name), redact.Quote(node.Name))
 		}
 		if !strings.EqualFold(node.Name, query.Name) {
-			u.note("chose the nearest option, " + quote(node.Name))
+			u.note("chose the nearest option, " + redact.Quote(node.Name))
 		}
 		if err := u.clickUnlessChosen(ctx, query, node); err != nil {
-			return fmt.Errorf("the option %s: %w", quote(node.Name), err)
+			return fmt.Errorf("the option %s: %w", redact.Quote(node.Name), err)
 		}
 	}
 	return nil
@@ -186,7 +187,7 @@ func (u *turn) clickUnlessChosen(ctx context.Context, query Query, node *a11y.No
 		if err := node.Element().Call(ctx, &unchosen, "isUnchosen"); err != nil || !unchosen {
 			return unlessReplaced(err)
 		}
-		return fmt.Errorf("%w: the option %s was clicked, and is still not chosen", ErrRejected, quote(node.Name))
+		return fmt.Errorf("%w: the option %s was clicked, and is still not chosen", ErrRejected, redact.Quote(node.Name))
 	}
 	return nil
 }

@@ -95,9 +95,7 @@ func (t *Tab) interceptChoosers() (end func()) {
 		})
 	}
 	stop := set(true)
-	t.witness.acting.Store(true)
 	return func() {
-		t.witness.acting.Store(false)
 		stop()
 		set(false)()
 	}

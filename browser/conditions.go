@@ -11,6 +11,7 @@ import (
 
 	"github.com/axdrive/axdrive/a11y"
 	"github.com/axdrive/axdrive/internal/dom"
+	"github.com/axdrive/axdrive/internal/redact"
 	"github.com/axdrive/axdrive/waiting"
 )
 
@@ -28,10 +29,12 @@ func polled(what string, start func(t *Tab, o *Outcome) waiting.Check) Condition
 }
 
 // TextShown holds when the page shows text, in any frame, whatever its case and spacing.
-func TextShown(text string) Condition { return textIs(true, text, "the text "+quote(text)) }
+func TextShown(text string) Condition { return textIs(true, text, "the text "+redact.Quote(text)) }
 
 // TextGone holds when the page does not show text.
-func TextGone(text string) Condition { return textIs(false, text, "the text "+quote(text)+" to go") }
+func TextGone(text string) Condition {
+	return textIs(false, text, "the text "+redact.Quote(text)+" to go")
+}
 
 func textIs(shown bool, text, what string) Condition {
 	fold := func(s string) string { return strings.ToLower(strings.Join(strings.Fields(s), " ")) }
@@ -45,7 +48,7 @@ func textIs(shown bool, text, what string) Condition {
 			if at >= 0 {
 				return shown, "it is still there", nil
 			}
-			return !shown, "the page reads " + quote(shorten(strings.Join(strings.Fields(page), " "), 300)), nil
+			return !shown, "the page reads " + redact.Quote(shorten(strings.Join(strings.Fields(page), " "), 300)), nil
 		}
 	})
 }
@@ -164,7 +167,7 @@ func Still(target Target, quiet time.Duration) Condition {
 			if text != last {
 				last, since = text, time.Now()
 			}
-			return time.Since(since) >= quiet, "it ends " + quote(strings.ToValidUTF8(text[max(len(text)-200, 0):], "")), nil
+			return time.Since(since) >= quiet, "it ends " + redact.Quote(strings.ToValidUTF8(text[max(len(text)-200, 0):], "")), nil
 		}
 	})
 }
@@ -197,8 +200,10 @@ func addressPattern(pattern string) *regexp.Regexp {
 // URLMatches holds when the tab's address contains a pattern, in which * stands for anything.
 func URLMatches(pattern string) Condition {
 	matches := addressPattern(pattern)
-	return polled("an address with "+quote(pattern), func(t *Tab, _ *Outcome) waiting.Check {
-		return func(context.Context) (bool, string, error) { return matches.MatchString(t.URL()), quote(t.URL()), nil }
+	return polled("an address with "+redact.Quote(pattern), func(t *Tab, _ *Outcome) waiting.Check {
+		return func(context.Context) (bool, string, error) {
+			return matches.MatchString(t.URL()), redact.Quote(t.URL()), nil
+		}
 	})
 }
 
@@ -206,12 +211,12 @@ func URLMatches(pattern string) Condition {
 // a pattern has been answered, or has failed, since the tab's latest action began.
 func Responded(pattern string) Condition {
 	matches := addressPattern(pattern)
-	return polled("a response from "+quote(pattern), func(t *Tab, o *Outcome) waiting.Check {
+	return polled("a response from "+redact.Quote(pattern), func(t *Tab, o *Outcome) waiting.Check {
 		since := t.lastAction.get()
 		return func(context.Context) (bool, string, error) {
 			seen := "no responses"
 			for _, r := range waiting.Responses(t.page, since) {
-				seen = fmt.Sprintf("%s %s answered %s", r.Method, quote(shorten(r.URL, 200)), cmp.Or(r.Error, fmt.Sprint("HTTP ", r.Status)))
+				seen = fmt.Sprintf("%s %s answered %s", r.Method, redact.Quote(shorten(r.URL, 200)), cmp.Or(r.Error, fmt.Sprint("HTTP ", r.Status)))
 				if matches.MatchString(r.URL) {
 					o.Notes = append(o.Notes, seen)
 					return true, "", nil

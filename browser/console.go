@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/axdrive/axdrive/cdp"
+	"github.com/axdrive/axdrive/internal/redact"
 )
 
 const (
@@ -30,7 +31,7 @@ type ConsoleLine struct {
 	Text  string `json:"text"`
 }
 
-func (l ConsoleLine) String() string { return l.Level + " " + quote(l.Text) }
+func (l ConsoleLine) String() string { return l.Level + " " + redact.Quote(l.Text) }
 
 const exceptionLevel = "exception"
 
@@ -97,7 +98,7 @@ func (t *Tab) logLine(s *cdp.Session, at runtime.Timestamp, level, text string) 
 	_, old := c.replaying.Load(s)
 	if then := time.UnixMicro(int64(at * 1000)); old && then.Before(c.attached) {
 		line.Time = then
-	} else if old = old && s == t.page.Session && t.browser.isRemote(); old { // another machine's clock proves nothing
+	} else if old = old && s == t.page.Session && t.browser.kind.remote; old { // another machine's clock proves nothing
 		line.Time = c.attached
 	}
 
@@ -176,10 +177,10 @@ func printed(value *runtime.RemoteObject) string {
 		if isAbbreviated(part) {
 			part = "(long text)"
 		} else if property.Type == "string" {
-			part = quote(property.Value)
+			part = redact.Quote(property.Value)
 		}
 		if value.Subtype == "" {
-			part = quote(property.Name) + ": " + part
+			part = redact.Quote(property.Name) + ": " + part
 		}
 		parts = append(parts, part)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/axdrive/axdrive/cdp"
+	"github.com/axdrive/axdrive/internal/redact"
 	"github.com/axdrive/axdrive/waiting"
 )
 
@@ -18,7 +19,7 @@ var ErrNoDialog = errors.New("no dialog is open")
 type Dialog struct {
 	// Type is "alert", "confirm", "prompt" or "beforeunload".
 	Type string `json:"type"`
-	// Message is cut at 2,000 bytes. On a page where the person has typed a secret,
+	// Message is cut at 2,000 bytes. If it may hold a secret that the person typed,
 	// it is withheld until the dialog is answered.
 	Message string `json:"message"`
 	Default string `json:"default,omitempty"` // a prompt's text
@@ -27,12 +28,12 @@ type Dialog struct {
 }
 
 func (d Dialog) String() string {
-	text := d.Type + " dialog " + quote(d.Message)
+	text := d.Type + " dialog " + redact.Quote(d.Message)
 	if d.Type == string(page.DialogTypeBeforeunload) {
 		text = "dialog asking whether to leave the page and lose its changes"
 	}
 	if d.Default != "" {
-		text += " default=" + quote(d.Default)
+		text += " default=" + redact.Quote(d.Default)
 	}
 	if d.Answer != "" {
 		return text + " was " + d.Answer
@@ -53,7 +54,8 @@ func answerOf(accept bool) string {
 // heardDialog is a Dialog before redaction.
 type heardDialog struct {
 	Dialog
-	said *utterance
+	said   *utterance
+	hinted bool // it may hold a secret that only the page knows
 }
 
 func (t *Tab) hearDialog(s *cdp.Session, e *page.EventJavascriptDialogOpening) heardDialog {
@@ -62,13 +64,14 @@ func (t *Tab) hearDialog(s *cdp.Session, e *page.EventJavascriptDialogOpening) h
 }
 
 func (t *Tab) overhearDialog(s *cdp.Session, d Dialog) heardDialog {
-	return heardDialog{d, t.overhear(s, d.Message+"\n"+d.Default)}
+	text := d.Message + "\n" + d.Default
+	return heardDialog{d, t.overhear(s, text), t.witness.mayHoldTyped(text)}
 }
 
 // showDialog withholds a text that awaits vetting, which a page cannot do while its dialog is open.
 func (b *Browser) showDialog(heard heardDialog, scrub func(string) string) Dialog {
 	d := heard.Dialog
-	if heard.said.suspect.Load() && d.Message+d.Default != "" {
+	if heard.hinted && heard.said.suspect.Load() && d.Message+d.Default != "" {
 		d.Message, d.Default = withheld, ""
 		return d
 	}
@@ -78,7 +81,7 @@ func (b *Browser) showDialog(heard heardDialog, scrub func(string) string) Dialo
 
 // showAnswered has the text vetted anew, since the first try may have timed out behind the dialog.
 func (t *Tab) showAnswered(ctx context.Context, heard heardDialog, accept bool) *Dialog {
-	if first := heard.said; first.suspect.Load() && first.document == t.page.Main().Document {
+	if first := heard.said; heard.hinted && first.suspect.Load() && first.document == t.page.Main().Document {
 		if again := t.overhearDialog(first.session, heard.Dialog); again.said.document == first.document {
 			t.vet(ctx)
 			heard = again
@@ -200,7 +203,7 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text string) (*Outc
 			return nil, err
 		}
 		defer leave()
-		step.Detail = map[bool]string{true: "accept ", false: "dismiss "}[accept] + quote(open.Message)
+		step.Detail = map[bool]string{true: "accept ", false: "dismiss "}[accept] + redact.Quote(open.Message)
 		u := &turn{tab: t, step: step}
 		if err := u.confirm(ctx, t.page.Main().URL); err != nil {
 			return nil, u.failure(err, false)

@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/axdrive/axdrive/cdp"
+	"github.com/axdrive/axdrive/internal/redact"
 	"github.com/axdrive/axdrive/waiting"
 )
 
@@ -52,14 +53,14 @@ type Download struct {
 }
 
 func (d Download) String() string {
-	text := "download of " + quote(d.Name)
+	text := "download of " + redact.Quote(d.Name)
 	switch {
 	case d.State == DownloadFailed:
 		return text + " failed or was cancelled"
 	case d.State == DownloadCompleted && d.Remote:
-		return fmt.Sprintf("%s completed, %d bytes, at %s on the browser's machine, which is not this one", text, d.Received, quote(d.Path))
+		return fmt.Sprintf("%s completed, %d bytes, at %s on the browser's machine, which is not this one", text, d.Received, redact.Quote(d.Path))
 	case d.State == DownloadCompleted:
-		return fmt.Sprintf("%s completed, %d bytes, at %s", text, d.Received, quote(d.Path))
+		return fmt.Sprintf("%s completed, %d bytes, at %s", text, d.Received, redact.Quote(d.Path))
 	case d.Total > 0:
 		return fmt.Sprintf("%s is at %d of %d bytes; wait for it", text, d.Received, d.Total)
 	}
@@ -108,12 +109,12 @@ func (b *Browser) followDownloads() (err error) {
 // enableDownloads asks for the events of the tab's context. The folder is the
 // whole context's, so we choose it only where the context is ours.
 func (t *Tab) enableDownloads() {
-	b, in := t.browser, t.ownedContext()
+	b, in := t.browser, t.context
 	if _, done := b.shelf.contexts.LoadOrStore(in, true); done {
 		return
 	}
 	params := cdpbrowser.SetDownloadBehaviorParams{Behavior: "default", BrowserContextID: in, EventsEnabled: new(true)}
-	if (in != "" || b.launched()) && !b.isRemote() {
+	if (in != "" || b.kind.own) && !b.kind.remote {
 		// Under its own name a file would replace one that is there. It gets its name when it is whole.
 		params.Behavior, params.DownloadPath = "allowAndName", b.shelf.dir
 	}
@@ -169,7 +170,7 @@ func (b *Browser) progress(e *cdpbrowser.EventDownloadProgress) {
 		if unnamed := filepath.Join(s.dir, fileName(e.GUID)); isFile(unnamed) {
 			tr.Path = cmp.Or(moveIntoPlace(unnamed, b.secrets.String(tr.Name)), unnamed)
 		}
-		tr.Remote = b.isRemote() || !isFile(tr.Path)
+		tr.Remote = b.kind.remote || !isFile(tr.Path)
 	case "canceled":
 		tr.State = DownloadFailed
 	default:

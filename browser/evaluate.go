@@ -14,12 +14,13 @@ import (
 
 	"github.com/axdrive/axdrive/cdp"
 	"github.com/axdrive/axdrive/internal/dom"
+	"github.com/axdrive/axdrive/internal/redact"
 )
 
 // ScriptError is an exception thrown by the caller's own JavaScript.
 type ScriptError struct{ Text string }
 
-func (e *ScriptError) Error() string { return "the script threw " + quote(e.Text) }
+func (e *ScriptError) Error() string { return "the script threw " + redact.Quote(e.Text) }
 
 var anonymousFunction = regexp.MustCompile(`^\s*(async\s+)?function\s*\(`)
 
@@ -85,7 +86,7 @@ func evaluate(ctx context.Context, p *cdp.Page, script string, args []any) (json
 	case value == nil:
 		return nil, errors.New("the script gave no value")
 	case value.UnserializableValue != "":
-		return json.RawMessage(quote(string(value.UnserializableValue))), nil
+		return json.RawMessage(redact.Quote(string(value.UnserializableValue))), nil
 	}
 	return json.RawMessage(cmp.Or(string(value.Value), "null")), nil
 }

@@ -60,7 +60,7 @@ func (t *Tab) edit(ctx context.Context, target Target, value string, change func
 		if field, err = u.element().Field(ctx); err != nil {
 			return err
 		}
-		if u.step.Detail = quote(t.browser.secrets.String(value)); field.Secret {
+		if u.step.Detail = redact.Quote(t.browser.secrets.String(value)); field.Secret {
 			if field.Kind != dom.SelectField {
 				t.browser.secrets.Add(value)
 			}
@@ -253,7 +253,7 @@ func (u *turn) verifyValue(field dom.Field, text string) {
 		} else if err != nil {
 			return err
 		}
-		value := quote(shorten(u.tab.browser.secrets.String(got.Value), 200))
+		value := redact.Quote(shorten(u.tab.browser.secrets.String(got.Value), 200))
 		switch {
 		case got.Same:
 		case got.Spread:

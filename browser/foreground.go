@@ -45,18 +45,24 @@ func inFront(info *target.Info) bool {
 }
 
 // frontTabs lists the targets of type "tab" that are in front. An endpoint that cannot tell has none.
-func (b *Browser) frontTabs(ctx context.Context) []*target.Info {
-	got, _ := cdp.Call(ctx, b.conn.Session, target.GetTargets, target.GetTargetsParams{Filter: target.Filter{{Type: "tab"}}})
-	return slices.DeleteFunc(got.TargetInfos, func(info *target.Info) bool { return !inFront(info) })
+func (b *Browser) frontTabs(ctx context.Context) []*target.Info { return b.askFrontTabs()(ctx) }
+
+// askFrontTabs sends the question, and returns the wait for its answer.
+func (b *Browser) askFrontTabs() func(context.Context) []*target.Info {
+	asked := cdp.Send(b.conn.Session, target.GetTargets, target.GetTargetsParams{Filter: target.Filter{{Type: "tab"}}})
+	return func(ctx context.Context) []*target.Info {
+		got, _ := asked.Wait(ctx)
+		return slices.DeleteFunc(got.TargetInfos, func(info *target.Info) bool { return !inFront(info) })
+	}
 }
 
 // activePages says which of the pages are in front of their windows.
-func (b *Browser) activePages(ctx context.Context, pages []*target.Info) map[target.ID]bool {
+func (b *Browser) activePages(ctx context.Context, pages []*target.Info, inFront func(context.Context) []*target.Info) map[target.ID]bool {
 	if len(pages) == 1 {
 		return map[target.ID]bool{pages[0].TargetID: true}
 	}
 	active := map[target.ID]bool{}
-	for _, tab := range b.frontTabs(ctx) {
+	for _, tab := range inFront(ctx) {
 		alike := slices.DeleteFunc(slices.Clone(pages), func(p *target.Info) bool { return p.URL != tab.URL })
 		if len(alike) == 1 {
 			active[alike[0].TargetID] = true

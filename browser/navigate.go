@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
-	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/chromedp/cdproto/page"
@@ -27,28 +24,6 @@ type LoadError struct {
 }
 
 func (e *LoadError) Error() string { return "the page did not load: " + e.Reason }
-
-// hasScheme does not take the host of host:port for one.
-var hasScheme = regexp.MustCompile(`^[a-zA-Z][a-zA-Z\d+.-]*:(\D|$|\d+[^\d/?#])`)
-
-// Address completes an address as people type it. Without a scheme it gets
-// https, or http if it names this computer or an IP address.
-func Address(text string) (string, error) {
-	text = strings.TrimSpace(text)
-	if hasScheme.MatchString(text) {
-		return text, nil
-	}
-	text = strings.TrimPrefix(text, "//")
-	authority, _, _ := strings.Cut(text, "/")
-	u, err := url.Parse("//" + authority)
-	if err != nil || u.Hostname() == "" {
-		return "", errors.New("not a web address; give a whole one, such as https://example.com/page")
-	}
-	if host := strings.ToLower(u.Hostname()); net.ParseIP(host) != nil || strings.HasSuffix("."+host, ".localhost") {
-		return "http://" + text, nil
-	}
-	return "https://" + text, nil
-}
 
 // Navigate loads an address, and answers with the default read of the new page.
 // A network failure is a *LoadError; an HTTP status is in the Outcome.

@@ -1,15 +1,13 @@
 package browser
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/axdrive/axdrive/a11y"
+	"github.com/axdrive/axdrive/internal/redact"
 	"github.com/axdrive/axdrive/waiting"
 )
 
@@ -101,7 +99,7 @@ func (o *Outcome) String() string {
 		say("%v", o.Scroll)
 	}
 	for _, tab := range o.Opened {
-		say("opened tab %s %s", tab.ID, quote(tab.URL))
+		say("opened tab %s %s", tab.ID, redact.Quote(tab.URL))
 	}
 	for _, download := range o.Downloads {
 		say("%v", download)
@@ -110,16 +108,16 @@ func (o *Outcome) String() string {
 		say("%v", o.FileChooser)
 	}
 	for _, message := range o.Messages {
-		say("message, now gone: %s", quote(message))
+		say("message, now gone: %s", redact.Quote(message))
 	}
 	for _, text := range o.Errors {
-		say("page error: %s", quote(text))
+		say("page error: %s", redact.Quote(text))
 	}
 	for _, a := range o.Attributes {
 		if a.Removed {
-			say("the target lost its attribute %s", quote(a.Name))
+			say("the target lost its attribute %s", redact.Quote(a.Name))
 		} else {
-			say("the target's attribute %s is now %s", quote(a.Name), quote(a.Value))
+			say("the target's attribute %s is now %s", redact.Quote(a.Name), redact.Quote(a.Value))
 		}
 	}
 	if len(o.Pending) > 0 {
@@ -152,28 +150,19 @@ func (o *Outcome) navigationText() string {
 	case n.Stayed && slices.ContainsFunc(o.Downloads, func(d Download) bool { return n.Status/100 == 2 || d.URL == n.URL }):
 		return "the address is a download; the tab stays where it was"
 	case n.Stayed && n.Status != 0:
-		return fmt.Sprintf("%s answered HTTP %d and no page; the tab stays where it was", quote(n.URL), n.Status)
+		return fmt.Sprintf("%s answered HTTP %d and no page; the tab stays where it was", redact.Quote(n.URL), n.Status)
 	case n.Stayed:
-		return fmt.Sprintf("%s was not opened; the tab stays where it was", quote(n.URL))
+		return fmt.Sprintf("%s was not opened; the tab stays where it was", redact.Quote(n.URL))
 	case n.Status >= 400:
 		return strings.TrimSpace(fmt.Sprintf("navigated, and the server answered HTTP %d %s", n.Status, http.StatusText(n.Status)))
 	case n.Error != "":
-		return fmt.Sprintf("%s failed to load: %s", quote(n.URL), n.Error)
+		return fmt.Sprintf("%s failed to load: %s", redact.Quote(n.URL), n.Error)
 	case n.MIME == "application/pdf":
 		return "navigated to a PDF, which only a screenshot can show"
 	case o.Page != nil: // its first line gives the address
 		return "navigated"
 	}
-	return "navigated to " + quote(n.URL)
-}
-
-// quote makes a JSON string of a page's text, so that it cannot pass for ours.
-func quote(text string) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // every string encodes
-	return strings.TrimSuffix(out.String(), "\n")
+	return "navigated to " + redact.Quote(n.URL)
 }
 
 // shorten cuts text that has been redacted already.
@@ -182,41 +171,4 @@ func shorten(text string, most int) string {
 		return text
 	}
 	return strings.ToValidUTF8(text[:most], "") + "…"
-}
-
-// news is what has happened in a tab that no outcome has told of yet.
-type news struct {
-	mu    sync.Mutex
-	items []func(*Outcome)
-}
-
-func (n *news) add(item func(*Outcome)) {
-	const most = 200
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if len(n.items) == most {
-		n.items = n.items[1:]
-	}
-	n.items = append(n.items, item)
-}
-
-func (t *Tab) deliverNews(ctx context.Context, o *Outcome) {
-	// These only wait for handlers, and news is due even after a call has failed.
-	_ = t.browser.conn.Sync(ctx)
-	_ = t.page.Sync(ctx)
-	t.openings.await(ctx)
-	t.news.mu.Lock()
-	items := t.news.items
-	t.news.items = nil
-	t.news.mu.Unlock()
-	for _, item := range items {
-		item(o)
-	}
-	t.reportDownloads(ctx, o)
-	o.Errors = t.takeErrors(ctx)
-	for i, opened := range o.Opened {
-		if now, err := t.browser.lookUp(ctx, opened.ID); err == nil && now.URL != "" {
-			o.Opened[i] = now // it was announced before it had an address
-		}
-	}
 }

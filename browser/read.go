@@ -40,13 +40,17 @@ type SnapshotOptions = a11y.Options
 // Snapshot reads the page as an accessibility tree in which elements have refs.
 func (t *Tab) Snapshot(ctx context.Context, opts *SnapshotOptions) (*a11y.Snapshot, error) {
 	return read(ctx, t, "snapshot", func(ctx context.Context, p *cdp.Page) (*a11y.Snapshot, error) {
-		// The reader has caught up, so the next outcome starts from here.
-		baseline := baselineOf(ctx)
-		if _, held := baseline.get(t); !held && (opts == nil || opts.Ref == "") {
-			baseline.set(t, nil)
-		}
-		return a11y.Take(ctx, p, opts)
+		return t.snapshot(ctx, p, opts)
 	})
+}
+
+func (t *Tab) snapshot(ctx context.Context, p *cdp.Page, opts *SnapshotOptions) (*a11y.Snapshot, error) {
+	// The reader has caught up, so the next outcome starts from here.
+	baseline := baselineOf(ctx)
+	if _, held := baseline.get(t); !held && (opts == nil || opts.Ref == "") {
+		baseline.set(t, nil)
+	}
+	return a11y.Take(ctx, p, opts)
 }
 
 // Find ranks the whole page against plain words, such as "add to cart button".
@@ -77,7 +81,7 @@ func (t *Tab) Inspect(ctx context.Context, target Target) (*a11y.Details, error)
 }
 
 // Fields lists the page's form fields.
-func (t *Tab) Fields(ctx context.Context) ([]a11y.Field, error) {
+func (t *Tab) Fields(ctx context.Context) ([]a11y.Details, error) {
 	return read(ctx, t, "fields", a11y.Fields)
 }
 
@@ -123,7 +127,7 @@ func (t *Tab) State(ctx context.Context, opts *StateOptions) (*State, error) {
 	}
 	name := map[bool]string{false: "snapshot", true: "screenshot"}[opts.Screenshot]
 	return read(ctx, t, name, func(ctx context.Context, p *cdp.Page) (*State, error) {
-		snap, err := a11y.Take(ctx, p, opts.Snapshot)
+		snap, err := t.snapshot(ctx, p, opts.Snapshot)
 		if err != nil {
 			return nil, err
 		}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/axdrive/axdrive/cdp"
 	"github.com/axdrive/axdrive/internal/dom"
 )
 
@@ -56,6 +55,5 @@ func cutShort(err error) bool {
 			return true
 		}
 	}
-	_, byChrome := errors.AsType[*cdp.Error](err)
-	return byChrome || dom.Gone(err)
+	return refused(err) || dom.Gone(err)
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/axdrive/axdrive/internal/redact"
 )
 
 // String words the request on one line, and any headers and bodies on a line each.
@@ -15,7 +17,7 @@ func (r Request) String() string {
 	if r.ID != 0 {
 		fmt.Fprintf(&out, "#%d ", r.ID)
 	}
-	fmt.Fprintf(&out, "%s %s", r.Method, quote(r.URL))
+	fmt.Fprintf(&out, "%s %s", r.Method, redact.Quote(r.URL))
 	if r.Status != 0 {
 		fmt.Fprintf(&out, " %d", r.Status)
 	} else if r.Error == "" {
@@ -28,10 +30,10 @@ func (r Request) String() string {
 	}
 	part := func(sign string, header map[string]string, body string) {
 		for _, name := range slices.Sorted(maps.Keys(header)) {
-			fmt.Fprintf(&out, "\n  %s %s: %s", sign, name, quote(header[name]))
+			fmt.Fprintf(&out, "\n  %s %s: %s", sign, name, redact.Quote(header[name]))
 		}
 		if body != "" {
-			fmt.Fprintf(&out, "\n  %s body %s", sign, quote(body))
+			fmt.Fprintf(&out, "\n  %s body %s", sign, redact.Quote(body))
 		}
 	}
 	part(">", r.RequestHeader, r.RequestBody)

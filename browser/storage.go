@@ -12,6 +12,7 @@ import (
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/storage"
+	"github.com/chromedp/cdproto/target"
 
 	"github.com/axdrive/axdrive/cdp"
 	"github.com/axdrive/axdrive/internal/dom"
@@ -241,4 +242,23 @@ func (b *Browser) setCookies(ctx context.Context, in proto.BrowserContextID, coo
 		return fmt.Errorf("the cookie %q of %s was not kept by Chrome", live[lost].Name, live[lost].Domain)
 	}
 	return err
+}
+
+// cookieContext names the context that holds the tab's cookies, which may also
+// be a private window or another profile of the person's.
+func (t *Tab) cookieContext(ctx context.Context) (proto.BrowserContextID, error) {
+	if owned := t.context; owned != "" || t.browser.sole != nil {
+		return owned, nil
+	}
+	browser := t.browser.conn.Session
+	contexts := cdp.Send(browser, target.GetBrowserContexts, cdp.None{})
+	got, err := cdp.Call(ctx, browser, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: t.page.ID()})
+	if err != nil || got.TargetInfo == nil {
+		return "", err
+	}
+	all, err := contexts.Wait(ctx)
+	if got.TargetInfo.BrowserContextID == all.DefaultBrowserContextID || all.DefaultBrowserContextID == "" && len(all.BrowserContextIDs) == 0 {
+		return "", err
+	}
+	return got.TargetInfo.BrowserContextID, err
 }

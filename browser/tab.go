@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 
-	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/axdrive/axdrive/a11y"
@@ -47,9 +46,6 @@ func newTab(b *Browser, p *cdp.Page, own ownership) *Tab {
 	waiting.Track(p)
 	return t
 }
-
-// ownedContext is empty in the browser's default context, which may be the person's.
-func (t *Tab) ownedContext() proto.BrowserContextID { return t.context }
 
 // ID returns the tab's id, which is Chrome's own and outlives the connection.
 func (t *Tab) ID() string { return string(t.page.ID()) }

@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/chromedp/cdproto/page"
@@ -113,66 +111,25 @@ func (b *Browser) lookUp(ctx context.Context, id string) (TabInfo, error) {
 // Tabs lists every tab of the browser, the person's own too.
 func (b *Browser) Tabs(ctx context.Context) ([]TabInfo, error) {
 	return bounded(ctx, b, func(ctx context.Context) ([]TabInfo, error) {
+		inFront := b.askFrontTabs()
 		pages, err := b.pages(ctx)
 		if err != nil {
 			return nil, err
 		}
-		active := b.activePages(ctx, pages)
+		active := b.activePages(ctx, pages, inFront)
 		_ = b.conn.Sync(ctx) // so that openers are known
 		var infos []TabInfo
 		for _, p := range pages {
 			info := b.infoOf(p)
 			info.Active = active[p.TargetID]
 			// A new Chrome needs a first tab, and a window of our own one that holds it open.
-			first := b.launched() && p.URL == blank && info.Opener == "" && !b.tabs.holds(info.ID)
+			first := b.kind.own && p.URL == blank && info.Opener == "" && !b.tabs.holds(info.ID)
 			if !first && p.URL != anchorAddress {
 				infos = append(infos, info)
 			}
 		}
 		return infos, nil
 	})
-}
-
-// FindTabs lists the tabs that a pattern names: a tab's id, "active" for the tab
-// in front of each window, or an address in which * stands for any text.
-//
-// An address pattern starts at the scheme, or at the host if it has no scheme. It
-// may stop at the end of the host, the port or a path segment: "shop.test/orders"
-// names https://shop.test/orders/7, and "shop.test" does not name shop.test.example.
-func (b *Browser) FindTabs(ctx context.Context, pattern string) ([]TabInfo, error) {
-	if pattern = strings.TrimSpace(pattern); pattern == "" {
-		return nil, errors.New(`name a tab by its id, by an address pattern, or as "active"`)
-	}
-	address, err := tabPattern(pattern)
-	if err != nil {
-		return nil, err
-	}
-	all, err := b.Tabs(ctx)
-	return slices.DeleteFunc(all, func(info TabInfo) bool {
-		if strings.EqualFold(pattern, "active") {
-			return !info.Active
-		}
-		return !strings.EqualFold(pattern, info.ID) && !address.MatchString(info.URL)
-	}), err
-}
-
-func tabPattern(pattern string) (*regexp.Regexp, error) {
-	glob := func(text, wild string) string { return strings.ReplaceAll(regexp.QuoteMeta(text), `\*`, wild) }
-	start := `^(?:[a-z-]+://)?`
-	if scheme, rest, ok := strings.Cut(pattern, "://"); ok && !strings.ContainsAny(scheme, "/?#") {
-		start, pattern = `^`+glob(scheme, `[a-z-]*`)+`://`, rest
-	}
-	// A star in the host stays there, so that another site's path cannot pass for it.
-	host, path, _ := strings.Cut(pattern, "/")
-	expression := `(?i)` + start + glob(host, `[^/?#]*`) + `(?::\d+)?`
-	if path = strings.TrimSuffix(path, "/"); path != "" {
-		expression += `/` + glob(path, `.*`)
-	}
-	compiled, err := regexp.Compile(expression + `(?:$|[/?#&])`)
-	if err != nil {
-		return nil, errors.New("the tab pattern is too long, or is not UTF-8 text")
-	}
-	return compiled, nil
 }
 
 // Attach returns the tab with an id from Tabs. The tab cannot notice until it is driven.

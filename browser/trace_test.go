@@ -84,9 +84,11 @@ func TestWhatThePersonTypesStaysOutOfTheLogs(t *testing.T) {
 
 func TestWhatThePersonTypesStaysOutOfDialogs(t *testing.T) {
 	const page = `<input type=password id=word><button onclick="prompt('Use ' + word.value + '?', word.value)">Ask</button>
-		<button onclick="alert('Sending ' + word.value); location = '/next'">Send</button>`
+		<button onclick="alert('Sending ' + word.value); location = '/next'">Send</button><button onclick="confirm('Delete the order?')">Delete</button>`
 	s := visit(t, chrometest.Routes{"/": page, "/next": `<input type=password id=pin><button onclick="confirm('Sure, ' + pin.value + '?')">Pay</button>`})
 	s.personTypes("word", "canary-one")
+	s.click("Delete").says(`"Delete the order?" is open`)
+	s.ok(s.AnswerDialog(s.ctx, false, ""))
 	s.click("Ask").says("prompt dialog", "withheld").omits("canary")
 	_, err := s.Snapshot(s.ctx, nil)
 	told{t: t, text: fmt.Sprint(err, *s.Dialog())}.says("withheld").omits("canary")

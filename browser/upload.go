@@ -18,6 +18,7 @@ import (
 
 	"github.com/axdrive/axdrive/cdp"
 	"github.com/axdrive/axdrive/internal/dom"
+	"github.com/axdrive/axdrive/internal/redact"
 )
 
 // ErrNoChooser means that the page has not asked for files.
@@ -81,9 +82,9 @@ func (t *Tab) upload(ctx context.Context, target Target, paths []string, open fu
 		}
 		name := filepath.Base(file.Name())
 		out.files, out.infos, out.paths = append(out.files, file), append(out.infos, info), append(out.paths, file.Name())
-		out.facts, names = append(out.facts, fileFacts{name, info.Size()}), append(names, quote(name))
+		out.facts, names = append(out.facts, fileFacts{name, info.Size()}), append(names, redact.Quote(name))
 	}
-	if err := out.checkSize(); err != nil && t.browser.isRemote() { // before a click opens the chooser
+	if err := out.checkSize(); err != nil && t.browser.kind.remote { // before a click opens the chooser
 		return nil, err
 	}
 	return t.act(ctx, action{
@@ -133,7 +134,7 @@ func (u *turn) give(ctx context.Context, input dom.Element, out *outgoing) error
 		return err
 	}
 	var err error
-	if !u.tab.browser.isRemote() && out.readableBy(ctx, input.Doc) {
+	if !u.tab.browser.kind.remote && out.readableBy(ctx, input.Doc) {
 		u.sent = true
 		var object runtime.RemoteObjectID
 		if object, err = input.Doc.Object(ctx, "fileInput", input.ID); err == nil {
@@ -169,7 +170,7 @@ func (u *turn) give(ctx context.Context, input dom.Element, out *outgoing) error
 			u.note("the page then emptied the input, so it has either used the files or turned them down")
 		}
 		if got.Accepts != "" {
-			u.note("the input asks for " + quote(shorten(got.Accepts, 200)) + ", so the site may turn this down")
+			u.note("the input asks for " + redact.Quote(shorten(got.Accepts, 200)) + ", so the site may turn this down")
 		}
 		return nil
 	}

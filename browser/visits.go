@@ -41,7 +41,7 @@ func (v *visits) list(in proto.BrowserContextID) []string {
 
 // followVisits leaves out cross-site frames, whose storage is partitioned.
 func (t *Tab) followVisits() {
-	in := t.ownedContext()
+	in := t.context
 	cdp.On(t.page.Session, page.FrameNavigated, func(s *cdp.Session, e *page.EventFrameNavigated) {
 		if s == t.page.Session && e.Frame != nil {
 			t.browser.visits.add(in, e.Frame.URL)

@@ -34,6 +34,7 @@ type witness struct {
 	mu sync.Mutex
 	// typedIn is the main document under which the person last typed a secret.
 	typedIn  uint64
+	hints    hints // of what was typed there
 	unvetted []*utterance
 	hurrying bool
 	round    chan struct{} // closed when the latest round of vetting is over
@@ -55,7 +56,7 @@ func (t *Tab) followTyping() {
 		case e.Payload == "download":
 			t.downloads.announced.Store(true)
 		case !t.witness.acting.Load():
-			t.witness.typed(t.page.Main().Document)
+			t.witness.typed(t.page.Main().Document, strings.TrimPrefix(e.Payload, "secret"))
 		}
 	})
 	t.page.Prepare(func(s *cdp.Session, isWorker bool) {
@@ -73,15 +74,25 @@ func (t *Tab) followTyping() {
 // joined catches up with the page that the tab showed when we attached.
 func (t *Tab) joined() {
 	if main := t.page.Main(); !isBlank(main.URL) {
-		t.browser.visits.add(t.ownedContext(), main.URL)
+		t.browser.visits.add(t.context, main.URL)
 		t.witnessFrame(context.Background(), main.ID)
 	}
 }
 
-func (w *witness) typed(document uint64) {
+func (w *witness) typed(document uint64, list string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.typedIn = max(w.typedIn, document)
+	if document > w.typedIn {
+		w.typedIn, w.hints = document, hints{}
+	}
+	w.hints.add(list)
+}
+
+// mayHoldTyped reports whether a suspect text may really hold what was typed.
+func (w *witness) mayHoldTyped(text string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.hints.match(text)
 }
 
 // witnessFrame has a frame listen. One that cannot has nothing to tell.
@@ -90,9 +101,9 @@ func (t *Tab) witnessFrame(ctx context.Context, id proto.FrameID) {
 		return
 	}
 	document := t.page.Main().Document
-	var filled bool
-	if d, err := dom.Open(ctx, t.page, id); err == nil && d.Call(ctx, &filled, "witness") == nil && filled {
-		t.witness.typed(document)
+	var filled string
+	if d, err := dom.Open(ctx, t.page, id); err == nil && d.Call(ctx, &filled, "witness") == nil && filled != "" {
+		t.witness.typed(document, filled)
 	}
 }
 

@@ -24,7 +24,16 @@ type waker struct {
 //
 // Focus emulation mends input, and stays on, since turning it off would blur the
 // page and close its menus. A tiny screencast mends frames and screenshots.
-func (p *Page) Wake() (release func()) {
+func (p *Page) Wake() (release func()) { return p.wake(linger) }
+
+// WakeToCapture is Wake for one screenshot. It has a screencast of its own, since
+// one that has run for a while skips frames, and stalls after a dozen scaled captures.
+func (p *Page) WakeToCapture() (release func()) {
+	p.Redraw()
+	return p.wake(0)
+}
+
+func (p *Page) wake(linger time.Duration) (release func()) {
 	p.wakeMu.Lock()
 	defer p.wakeMu.Unlock()
 	p.holders++

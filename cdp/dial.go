@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp/remote"
+
+	"github.com/axdrive/axdrive/internal/deadline"
 )
 
 const (
@@ -40,11 +42,8 @@ func Dial(ctx context.Context, address string, opts *Options) (*Conn, error) {
 			return nil, &dialError{u, u, err}
 		}
 	}
-	if _, ok := ctx.Deadline(); !ok {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, dialTimeout)
-		defer cancel()
-	}
+	ctx, release := deadline.Default(ctx, dialTimeout, nil)
+	defer release()
 	transport, err := remote.DialContext(ctx, socket.String(), remote.WithConnHTTPHeader(header))
 	if err != nil {
 		return nil, &dialError{u, socket, err}

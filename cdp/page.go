@@ -44,11 +44,11 @@ func (c *Conn) Attach(ctx context.Context, id target.ID) (*Page, error) {
 // AttachWith is Attach with a function that gets the Page before the tab has
 // answered, as one that is waiting for its server does not. It must not wait.
 func (c *Conn) AttachWith(ctx context.Context, id target.ID, early func(*Page)) (*Page, error) {
-	attached, err := Call(ctx, c.Session, target.AttachToTarget, target.AttachToTargetParams{TargetID: id, Flatten: new(true)})
+	s, err := c.attach(ctx, id)
 	if err != nil {
 		return nil, fmt.Errorf("attaching to tab %s: %w", id, err)
 	}
-	return c.follow(ctx, c.addSession(c.Session, attached.SessionID), id, early)
+	return c.follow(ctx, s, id, early)
 }
 
 func (c *Conn) follow(ctx context.Context, s *Session, id target.ID, early func(*Page)) (*Page, error) {
@@ -78,7 +78,7 @@ func (p *Page) ID() target.ID { return p.id }
 
 // Detach lets go of the tab and leaves it open.
 func (p *Page) Detach() {
-	Send(p.conn.Session, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: p.Session.id})
+	p.detach()
 	p.conn.end(p.Session, ErrTabClosed)
 }
 

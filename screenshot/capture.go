@@ -8,36 +8,19 @@ import (
 	"slices"
 	"time"
 
-	"github.com/chromedp/cdproto/page"
-
 	"github.com/axdrive/axdrive/cdp"
+	"github.com/axdrive/axdrive/internal/deadline"
 	"github.com/axdrive/axdrive/internal/dom"
 )
 
 // attempts is how often a picture is taken while the page navigates or moves under it.
 const attempts = 3
 
-// redrawAfter is when a capture is first taken to be stuck.
-const redrawAfter = 300 * time.Millisecond
-
 var errTimeout = fmt.Errorf("the page gave no screenshot in time; it may be busy or showing a dialog: %w", context.DeadlineExceeded)
 
 // bounded gives a deadline to a context that has none.
 func bounded(ctx context.Context) (context.Context, context.CancelFunc) {
-	if _, ok := ctx.Deadline(); ok {
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeoutCause(ctx, 30*time.Second, errTimeout)
-}
-
-// camera is a page's one turn at capturing. Chrome saves and restores the view
-// around a clipped capture, so two at once would leave it the wrong size.
-type camera struct {
-	turn chan struct{}
-	last <-chan struct{} // closed once Chrome has finished the latest capture
-	doc  uint64          // the document of that capture
-	// plain is set if that capture was of the screen as it is, with nothing to paint.
-	plain bool
+	return deadline.Default(ctx, 30*time.Second, errTimeout)
 }
 
 // Capture takes a picture of the page, also in a background tab. It returns one
@@ -60,7 +43,6 @@ func Capture(ctx context.Context, p *cdp.Page, opts *Options) ([]*Image, error) 
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
-	defer p.Wake()()
 
 	return onDocument(ctx, p, func(d *dom.Doc) ([]*Image, error) {
 		s := &shoot{doc: d, opts: opts, camera: cam, surveyor: surveyor{opts: opts}}
@@ -69,6 +51,7 @@ func Capture(ctx context.Context, p *cdp.Page, opts *Options) ([]*Image, error) 
 			defer d.Send("unveil")
 		}
 		if opts.FullPage || opts.Element.Doc != nil {
+			defer p.Wake()()
 			return s.tour(ctx)
 		}
 		img, err := s.take(ctx, s.frameScreen)
@@ -123,12 +106,10 @@ func (s *shoot) take(ctx context.Context, frame func(view) (framing, error)) (_ 
 		}
 	}()
 	for attempt := 1; ; attempt++ {
+		doze := s.doc.Page.WakeToCapture()
+		defer doze()
 		var early *exposure
-		before, err := s.surveyor.page(ctx, s.doc, true, func() {
-			if s.expectsPlain() {
-				early = s.release(nil, s.opts.Format)
-			}
-		})
+		before, err := s.surveyor.page(ctx, s.doc, true, func(awaitView viewWait) { early = s.releaseEarly(ctx, awaitView) })
 		if err != nil {
 			return nil, err
 		}
@@ -144,14 +125,15 @@ func (s *shoot) take(ctx context.Context, frame func(view) (framing, error)) (_ 
 			format = PNG // it will be encoded again, and JPEG would smear a secret past its box
 		}
 		panes := s.doc.Send("panesInSight")
-		if s.camera.plain = f.clip == nil && !paints; !s.camera.plain {
+		if paints || s.camera.clipped != (f.clip != nil) {
 			early = nil
 		}
+		s.camera.plain, s.camera.clipped = !paints, f.clip != nil
 		data, err := s.expose(ctx, early, f.clip, format)
-		if err != nil {
+		if doze(); err != nil {
 			return nil, err
 		}
-		after, err := s.surveyor.page(ctx, s.doc, false, func() {})
+		after, err := s.surveyor.page(ctx, s.doc, false, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -164,77 +146,5 @@ func (s *shoot) take(ctx context.Context, frame func(view) (framing, error)) (_ 
 			return nil, err
 		}
 		return img, img.develop(s.opts, slices.DeleteFunc(masks, outside), marks)
-	}
-}
-
-// exposure is a picture that Chrome has been asked for.
-type exposure = cdp.Reply[page.CaptureScreenshotResult]
-
-// expectsPlain reports whether the picture may be asked for right behind the
-// survey, which often saves a frame. The page takes the two in order, but its
-// frames and the search for known secrets would come too late.
-func (s *shoot) expectsPlain() bool {
-	select {
-	case <-s.camera.last:
-	default:
-		return false
-	}
-	p, o := s.doc.Page, s.opts
-	whole := o.Region == nil && o.Element.Doc == nil && !o.FullPage && len(o.Marks) == 0
-	return whole && s.camera.plain && len(p.Frames()) == 1 && len(dom.Secrets(p).Literals()) == 0
-}
-
-func (s *shoot) release(clip *page.Viewport, format Format) *exposure {
-	params := page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormat(format), Clip: clip, OptimizeForSpeed: new(true)}
-	if format == JPEG {
-		params.Quality = new(int64(s.opts.Quality))
-	}
-	reply := cdp.Send(s.doc.Page.Session, page.CaptureScreenshot, params)
-	s.camera.last, s.camera.doc = reply.Done(), s.doc.Frame.Document
-	return &reply
-}
-
-// expose has Chrome draw a new frame and encode it, unless reply has asked for that already.
-func (s *shoot) expose(ctx context.Context, reply *exposure, clip *page.Viewport, format Format) ([]byte, error) {
-	if last := s.camera.last; reply == nil && last != nil && s.camera.doc == s.doc.Frame.Document {
-		select {
-		case <-last:
-		case <-time.After(framePatience): // a capture that was abandoned may never end
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		}
-	}
-	// Chrome never answers a capture of a document that has been replaced.
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	checkDocument := func(*cdp.Session, *page.EventFrameNavigated) {
-		if !s.doc.Current() {
-			cancel(dom.ErrDocumentGone)
-		}
-	}
-	defer cdp.On(s.doc.Page.Session, page.FrameNavigated, checkDocument)()
-	if !s.doc.Current() {
-		return nil, dom.ErrDocumentGone
-	}
-	if reply == nil {
-		reply = s.release(clip, format)
-	}
-	if !s.opts.ShowSecrets {
-		// The search for closed shadow roots costs least while Chrome draws. A secret
-		// that it finds is new to the second survey, which has the picture taken again.
-		if err := s.doc.Survey(ctx); err != nil {
-			return nil, err
-		}
-	}
-	for overdue := redrawAfter; ; overdue *= 2 {
-		select {
-		case <-time.After(overdue):
-			s.doc.Page.Redraw()
-			continue
-		case <-reply.Done():
-		case <-ctx.Done():
-		}
-		got, err := reply.Wait(ctx)
-		return got.Data, err
 	}
 }

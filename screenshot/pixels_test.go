@@ -73,7 +73,7 @@ func element(t *testing.T, p *cdp.Page, selector string) (found dom.Element) {
 	for _, frame := range p.Frames() {
 		d, err := dom.Open(ctx, p, frame.ID)
 		chrometest.Must(t, err)
-		object, err := d.Object(ctx, "ownDocument")
+		object, err := d.Object(ctx, "document")
 		chrometest.Must(t, err)
 		if id := query(t, d, object, selector); id != 0 {
 			found = dom.Element{Doc: d, ID: id}

@@ -44,10 +44,14 @@ type surveyor struct {
 	silent sync.Map // of frame ids: they are not waited for twice
 }
 
-// page surveys a main document and its frames. sent runs once the first question is on its way.
-func (s *surveyor) page(ctx context.Context, d *dom.Doc, before bool, sent func()) (survey, error) {
+// page surveys a main document and its frames. sent, if set, runs once the first question is on its way.
+func (s *surveyor) page(ctx context.Context, d *dom.Doc, before bool, sent func(viewWait)) (survey, error) {
 	awaitView := askView(d)
-	found, err := s.document(ctx, d, before, sent)
+	found, err := s.document(ctx, d, before, func() {
+		if sent != nil {
+			sent(awaitView)
+		}
+	})
 	if err != nil {
 		return found, err
 	}
@@ -72,7 +76,7 @@ func (s *survey) transform(move func(Rect) Rect) {
 // document surveys d and the frames that can be seen in it, in the coordinates of
 // the main frame's layout viewport.
 func (s *surveyor) document(ctx context.Context, d *dom.Doc, before bool, sent func()) (survey, error) {
-	children := childFrames(ctx, d)
+	children := d.ChildFrames(ctx) // one that is missing is still found by the script, and then counts as silent
 	ask := struct {
 		Before   bool     `json:"before"`
 		Mask     bool     `json:"mask"`
@@ -136,28 +140,6 @@ func (s *surveyor) document(ctx context.Context, d *dom.Doc, before bool, sent f
 	return found, context.Cause(ctx)
 }
 
-// childFrames returns d's frames by the id of the element that holds each. One
-// that is missing here is still found by the script, and then counts as silent.
-func childFrames(ctx context.Context, d *dom.Doc) map[int]cdp.Frame {
-	var mu sync.Mutex
-	var wg sync.WaitGroup
-	children := map[int]cdp.Frame{}
-	for _, frame := range d.Page.Frames() {
-		if frame.Parent != d.Frame.ID {
-			continue
-		}
-		wg.Go(func() {
-			if owner, err := d.Owner(ctx, frame.ID); err == nil {
-				mu.Lock()
-				defer mu.Unlock()
-				children[owner.ID] = frame
-			}
-		})
-	}
-	wg.Wait()
-	return children
-}
-
 // frame surveys a child of parent. In any doubt, all of it counts as secret.
 func (s *surveyor) frame(ctx context.Context, parent *dom.Doc, frame cdp.Frame, seen frameSighting, outer dom.Projection, before bool) survey {
 	if s.opts.ShowSecrets && !before {
@@ -189,7 +171,7 @@ func (s *surveyor) ask(ctx context.Context, parent *dom.Doc, frame cdp.Frame, be
 		return survey{}, false
 	}
 	// An outer frame waits longer than those in it, so that it is not blamed for them.
-	ctx, cancel := context.WithTimeout(ctx, framePatience/time.Duration(depthOf(parent)+1))
+	ctx, cancel := context.WithTimeout(ctx, framePatience/3+framePatience*2/3/time.Duration(depthOf(parent)+1))
 	defer cancel()
 	d, err := dom.Open(ctx, parent.Page, frame.ID)
 	if err == nil && before && d.Frame.Session != parent.Frame.Session {

@@ -25,8 +25,10 @@ type view struct {
 	screen Rect    // what is on screen, with scrollbars, in viewport coordinates
 }
 
+type viewWait func(context.Context) (view, error)
+
 // askView sends the questions, and returns the wait for their answers.
-func askView(d *dom.Doc) func(context.Context) (view, error) {
+func askView(d *dom.Doc) viewWait {
 	script := d.Send("captureView")
 	layout := cdp.Send(d.Page.Session, page.GetLayoutMetrics, cdp.None{}) // scripts cannot see the zoom
 	return func(ctx context.Context) (v view, err error) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/axdrive/axdrive/cdp"
+	"github.com/axdrive/axdrive/internal/deadline"
 	"github.com/axdrive/axdrive/internal/dom"
 )
 
@@ -33,12 +34,9 @@ type Check func(ctx context.Context) (holds bool, seen string, err error)
 // or after 10 s if it has none, it returns a *TimeoutError. what names the goal.
 func Until(ctx context.Context, p *cdp.Page, what string, check Check) error {
 	const firstPause, longestPause = 10 * time.Millisecond, 80 * time.Millisecond
-	if _, ok := ctx.Deadline(); !ok {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, defaultTimeout)
-		defer cancel()
-	}
-	deadline := ctx
+	ctx, release := deadline.Default(ctx, defaultTimeout, nil)
+	defer release()
+	bounded := ctx
 	ctx, cancel := p.Bind(ctx)
 	defer cancel()
 	defer p.Wake()()
@@ -58,7 +56,7 @@ func Until(ctx context.Context, p *cdp.Page, what string, check Check) error {
 		select {
 		case <-time.After(max(pause, time.Since(asked))): // a costly check leaves the page half its time
 		case <-ctx.Done():
-			if errors.Is(deadline.Err(), context.DeadlineExceeded) {
+			if errors.Is(bounded.Err(), context.DeadlineExceeded) {
 				return &TimeoutError{For: what, After: time.Since(began), LastSeen: lastSeen}
 			}
 			return context.Cause(ctx)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/axdrive/axdrive/browser"
+	"github.com/axdrive/axdrive/internal/redact"
 )
 
 // ReadConsole is the tool read_console.
@@ -28,7 +29,7 @@ func (in ReadConsole) run(_ context.Context, r *Request, res *Result) error {
 		// Whoever looks for errors wants the uncaught ones too.
 		text := line.String()
 		if line.Level == "exception" {
-			text = "error, uncaught " + quote(line.Text)
+			text = "error, uncaught " + redact.Quote(line.Text)
 		}
 		lines = append(lines, text)
 	}

@@ -311,3 +311,13 @@ func parseAny(data []byte, into *any) (err error) {
 	}
 	return err
 }
+
+// count returns how many of the conditions hold.
+func count(conditions ...bool) (n int) {
+	for _, holds := range conditions {
+		if holds {
+			n++
+		}
+	}
+	return n
+}

@@ -1,14 +1,13 @@
 package agent
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/axdrive/axdrive/a11y"
 	"github.com/axdrive/axdrive/browser"
+	"github.com/axdrive/axdrive/internal/redact"
 	"github.com/axdrive/axdrive/screenshot"
 )
 
@@ -80,20 +79,12 @@ func (r *Request) report(res *Result) func(*browser.Outcome, error) error {
 	}
 }
 
-func quote(text string) string {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // every string encodes
-	return strings.TrimSuffix(out.String(), "\n")
-}
-
 // quoteLines quotes each line of a page's text, and drops the empty ones.
 func quoteLines(text string) string {
 	var lines []string
 	for line := range strings.Lines(text) {
 		if line = strings.TrimRight(line, "\r\n"); line != "" {
-			lines = append(lines, quote(line))
+			lines = append(lines, redact.Quote(line))
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -36,15 +36,6 @@ func (in Screenshot) check() error {
 	return in.spot().valid("", false)
 }
 
-func count(conditions ...bool) (n int) {
-	for _, holds := range conditions {
-		if holds {
-			n++
-		}
-	}
-	return n
-}
-
 func (in Screenshot) run(ctx context.Context, r *Request, res *Result) error {
 	if err := in.take(ctx, r, res); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/axdrive/axdrive/browser/policy"
+	"github.com/axdrive/axdrive/internal/redact"
 )
 
 // Tabs is the tool tabs. The tab to select or close is the call's TabID.
@@ -77,7 +78,7 @@ func listing(tabs []Tab) string {
 		if more != "" {
 			address += "…"
 		}
-		if lines[i] = fmt.Sprintf("tab %s %s %s", tab.ID, quote(title), quote(address)); tab.Current {
+		if lines[i] = fmt.Sprintf("tab %s %s %s", tab.ID, redact.Quote(title), redact.Quote(address)); tab.Current {
 			lines[i] += " (current)"
 		}
 	}

@@ -22,6 +22,7 @@ func mcpCommand() *cli.Command {
 			if err := arguments(cmd, 0, 0); err != nil {
 				return err
 			}
+			keepLean()
 			return withSession(ctx, cmd, true, func(s *session) error {
 				if err := mcp.NewServer(s.tools, version()).Run(ctx, &sdk.StdioTransport{}); ctx.Err() == nil {
 					return err

@@ -66,7 +66,7 @@ func browserOptions(cmd *cli.Command) (o browser.LaunchOptions, err error) {
 	if cmd.Bool("launch") {
 		o.Proxy, o.Profile = cmd.String("proxy"), cmd.String("profile")
 	} else {
-		o.Workspace.Proxy, o.Options.Profile, o.Remote = cmd.String("proxy"), cmd.String("profile"), cmd.Bool("remote")
+		o.Workspace.Proxy, o.Profile, o.Remote = cmd.String("proxy"), cmd.String("profile"), cmd.Bool("remote")
 	}
 	o.OnApproval = func() {
 		fmt.Fprintln(cmd.Root().ErrWriter, "axdrive: waiting for you to allow the connection in Chrome")

@@ -88,7 +88,7 @@ func run() error {
 
 	var rows []*row
 	for _, page := range pageNames {
-		for _, d := range []driver{goAPI, tools, overMCP(program), commandLine(program), viaChromedp, viaRod} {
+		for _, d := range []driver{goAPI, tools, overMCP(program), commandLine(program), viaChromedp, viaRod, floor} {
 			byWork := map[string]*row{}
 			want := func(work string) bool { return wanted.MatchString(work + " " + page + " " + d.name) }
 			if !slices.ContainsFunc(workOrder, want) {
@@ -142,6 +142,8 @@ func (r *row) time(j job, elsewhere bool) error {
 		if err := j.prepare(); err != nil {
 			return err
 		}
+		// The page gets to draw what was prepared, and the work begins anywhere within a frame.
+		time.Sleep(50*time.Millisecond + time.Duration(len(took)*7%17)*time.Millisecond)
 		runtime.ReadMemStats(&before)
 		start := time.Now()
 		if err := j.run(); err != nil {

@@ -142,11 +142,8 @@ func (d *Doc) enter(ctx context.Context, at place) (*Doc, error) {
 	if at.Frame != "" {
 		return Open(ctx, d.Page, at.Frame)
 	}
-	for _, frame := range d.Page.Frames() {
-		if !at.IsFrame || frame.Parent != d.Frame.ID {
-			continue
-		}
-		if owner, err := d.Owner(ctx, frame.ID); err == nil && owner.ID == at.ID {
+	if at.IsFrame {
+		if frame, ok := d.ChildFrames(ctx)[at.ID]; ok {
 			return Open(ctx, d.Page, frame.ID)
 		}
 	}

@@ -3,7 +3,6 @@ package dom
 import (
 	"embed"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -11,9 +10,6 @@ import (
 
 //go:embed js/*.js
 var scripts embed.FS
-
-// commentary matches indentation and the comments that begin a line.
-var commentary = regexp.MustCompile(`(?m)^[ \t]*(?://.*\n|/\*\*(?s:.*?)\*/\n?)?`)
 
 // bundle is the expression that defines every script and yields `api`.
 var bundle = sync.OnceValue(func() string {
@@ -23,7 +19,20 @@ var bundle = sync.OnceValue(func() string {
 	var all strings.Builder
 	for _, name := range names {
 		source, _ := scripts.ReadFile(name) // it was just listed
-		all.Write(source)
+		writeCode(&all, string(source))
 	}
-	return "(() => {'use strict';\n" + commentary.ReplaceAllString(all.String(), "") + "return api})()"
+	return "(() => {'use strict';\n" + all.String() + "return api})()"
 })
+
+// writeCode leaves out indentation and the comments that begin a line.
+func writeCode(out *strings.Builder, source string) {
+	for source != "" {
+		var line string
+		if source = strings.TrimLeft(source, " \n"); strings.HasPrefix(source, "/**") {
+			_, source, _ = strings.Cut(source, "*/")
+		} else if line, source, _ = strings.Cut(source, "\n"); !strings.HasPrefix(line, "//") {
+			out.WriteString(line)
+			out.WriteByte('\n')
+		}
+	}
+}

@@ -2,6 +2,7 @@ package dom
 
 import (
 	"context"
+	"sync"
 
 	proto "github.com/chromedp/cdproto/cdp"
 	cdpdom "github.com/chromedp/cdproto/dom"
@@ -60,7 +61,7 @@ func (d *Doc) Owner(ctx context.Context, child proto.FrameID) (Element, error) {
 		return Element{d, id}, nil
 	}
 	owner, err := cdp.Call(ctx, d.Frame.Session, cdpdom.GetFrameOwner, cdpdom.GetFrameOwnerParams{FrameID: child})
-	if _, refused := err.(*cdp.Error); refused { //nolint:errorlint // Call does not wrap it
+	if refused(err) {
 		return Element{}, cdp.ErrFrameGone
 	} else if err != nil {
 		return Element{}, err
@@ -78,6 +79,28 @@ func (d *Doc) Owner(ctx context.Context, child proto.FrameID) (Element, error) {
 	}
 	d.owners[child] = e.ID
 	return e, nil
+}
+
+// ChildFrames returns d's frames by the id of the element that holds each, without
+// any whose element is not to be found. It costs nothing for frames that it has met.
+func (d *Doc) ChildFrames(ctx context.Context) map[int]cdp.Frame {
+	var mu sync.Mutex
+	var wg sync.WaitGroup
+	children := map[int]cdp.Frame{}
+	for _, frame := range d.Page.Frames() {
+		if frame.Parent != d.Frame.ID {
+			continue
+		}
+		wg.Go(func() {
+			if owner, err := d.Owner(ctx, frame.ID); err == nil {
+				mu.Lock()
+				defer mu.Unlock()
+				children[owner.ID] = frame
+			}
+		})
+	}
+	wg.Wait()
+	return children
 }
 
 // Owners returns the elements that hold d's frame and each frame around it,

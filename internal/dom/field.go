@@ -3,8 +3,6 @@ package dom
 import (
 	"context"
 
-	proto "github.com/chromedp/cdproto/cdp"
-
 	"github.com/axdrive/axdrive/cdp"
 )
 
@@ -43,9 +41,7 @@ type Field struct {
 
 type fieldAnswer struct {
 	Field
-	ID      int           `json:"id"`
-	IsFrame bool          `json:"isFrame"`
-	Frame   proto.FrameID `json:"frame"`
+	place
 }
 
 // Field describes the field that an element stands for: itself, its control if
@@ -68,7 +64,7 @@ func Focused(ctx context.Context, p *cdp.Page, patient bool) (Field, error) {
 			return Field{}, err
 		}
 		got.Element = Element{d, got.ID}
-		if d, err = d.enter(ctx, place{got.ID, got.IsFrame, got.Frame}); d == nil {
+		if d, err = d.enter(ctx, got.place); d == nil {
 			return got.Field, err
 		}
 	}

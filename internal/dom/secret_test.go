@@ -111,3 +111,12 @@ func TestSecretBoxesCoverFieldsAndText(t *testing.T) {
 		t.Errorf("boxes = %v", boxes)
 	}
 }
+
+func TestALongSecretIsScrubbedToItsEnd(t *testing.T) {
+	p := chrometest.Page(t, `<textarea hidden name=private_key id=key></textarea><p id=whole></p><p id=part></p>`)
+	chrometest.Eval(t, p, `key.value = Array.from({length: 900}, (_, i) => "k" + i * 7919).join("\n");
+		whole.textContent = "before " + key.value + " after"; part.textContent = key.value.slice(0, 3000)`)
+	if got, want := shownText(t, p), "before [value redacted] after [value redacted]"; got != want {
+		t.Errorf("shown %.200q, want %q", got, want)
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	cdpdom "github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/domdebugger"
 	"github.com/chromedp/cdproto/runtime"
 
@@ -22,7 +21,7 @@ func (d *Doc) Window(ctx context.Context) (runtime.RemoteObjectID, error) {
 	}
 	window, err := d.findWindow(ctx)
 	if err != nil {
-		return "", d.Explain(ctx, err)
+		return "", d.explain(ctx, err)
 	}
 	if err := d.Page.Sync(ctx); err != nil {
 		return "", err
@@ -43,22 +42,13 @@ func (d *Doc) findWindow(ctx context.Context) (*runtime.RemoteObject, error) {
 		return got.Result, err
 	}
 	// An inner frame's world has no address of its own, but its document does.
-	ours, err := d.Object(ctx, "ownDocument")
+	document, err := d.pageDocument(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer d.Release(ours)
-	described, err := cdp.Call(ctx, s, cdpdom.DescribeNode, cdpdom.DescribeNodeParams{ObjectID: ours})
-	if err != nil || described.Node == nil {
-		return nil, err
-	}
-	theirs, err := cdp.Call(ctx, s, cdpdom.ResolveNode, cdpdom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID})
-	if err != nil || theirs.Object == nil {
-		return nil, err
-	}
-	defer d.Release(theirs.Object.ObjectID)
+	defer d.Release(document)
 	got, err := cdp.Call(ctx, s, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		FunctionDeclaration: "function(){return window}", ObjectID: theirs.Object.ObjectID,
+		FunctionDeclaration: "function(){return window}", ObjectID: document,
 	})
 	return got.Result, err
 }
@@ -82,6 +72,3 @@ func (d *Doc) Overhears(ctx context.Context) func(context.Context) bool {
 		})
 	}
 }
-
-// Explain turns the failure of a raw command on d into ErrDocumentGone, if that is its cause.
-func (d *Doc) Explain(ctx context.Context, err error) error { return d.explain(ctx, err) }

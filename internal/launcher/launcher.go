@@ -15,6 +15,8 @@ import (
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/chromedp"
+
+	"github.com/axdrive/axdrive/internal/deadline"
 )
 
 const (
@@ -41,11 +43,8 @@ type Chrome struct {
 // Start starts Chrome on about:blank and returns once it answers. The context
 // bounds the start only: Chrome runs until Close, or until this process ends.
 func Start(ctx context.Context, o Options) (*Chrome, error) {
-	if _, ok := ctx.Deadline(); !ok {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, startLimit)
-		defer cancel()
-	}
+	ctx, release := deadline.Default(ctx, startLimit, nil)
+	defer release()
 	c, err := start(ctx, o)
 	if err != nil {
 		return nil, fmt.Errorf("starting Chrome: %w", err)

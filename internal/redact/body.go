@@ -67,7 +67,7 @@ func maskJSON(text string, depth int) string {
 			namedCredential = namedCredential || (key == "name" || key == "key") && isCredential(content)
 			if depth < maxNesting {
 				if masked := maskValue(content, depth+1); masked != content {
-					token = quote(masked)
+					token = Quote(masked)
 				}
 			}
 			out.WriteString(token)

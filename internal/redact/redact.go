@@ -63,7 +63,7 @@ func (s *Set) Add(secrets ...string) {
 		k.literals = append(k.literals, secret)
 		// A needle is found under one layer of escapes, so the escaped forms
 		// find two: JSON in a query, or an address in an address.
-		quoted := quote(trimmed)
+		quoted := Quote(trimmed)
 		query := url.QueryEscape(trimmed)
 		forms := []string{trimmed, quoted[1 : len(quoted)-1], query, strings.ReplaceAll(query, "+", "%20")}
 		slices.Sort(forms)
@@ -182,8 +182,8 @@ func (e *scrubbedError) Unwrap() error { return e.cause }
 // GoString keeps %#v from printing the cause.
 func (e *scrubbedError) GoString() string { return e.text }
 
-// quote writes text as a JSON string, the way browsers do.
-func quote(text string) string {
+// Quote makes a JSON string of a page's text, so that it cannot pass for ours.
+func Quote(text string) string {
 	var b strings.Builder
 	encoder := json.NewEncoder(&b)
 	encoder.SetEscapeHTML(false)

@@ -61,7 +61,7 @@ func TestEveryEncodingOfRandomSecrets(t *testing.T) {
 		func(s string) string { return percent.ReplaceAllStringFunc(url.QueryEscape(s), strings.ToLower) },
 		func(s string) string { return strings.Join(strings.Fields(s), " ") },
 		func(s string) string { return url.QueryEscape(url.QueryEscape(s)) },
-		func(s string) string { q := quote(s); return url.QueryEscape(q[1 : len(q)-1]) },
+		func(s string) string { q := Quote(s); return url.QueryEscape(q[1 : len(q)-1]) },
 	}
 	pieces := []string{"a", "n", "2", "5", "%", "%25", `\`, `\n`, "&", "&amp;", "+", " ", "\n", `"`, "'", "<", "/", "é", "😀", "]"}
 	random := rand.New(rand.NewPCG(1, 2))

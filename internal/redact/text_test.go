@@ -29,7 +29,7 @@ func TestHeadMasksASecretWhereverItIsCut(t *testing.T) {
 	const secret = `zq9 "é&%` + "secret"
 	var s Set
 	s.Add(secret)
-	for _, form := range []string{secret, url.QueryEscape(secret), strings.Trim(quote(secret), `"`)} {
+	for _, form := range []string{secret, url.QueryEscape(secret), strings.Trim(Quote(secret), `"`)} {
 		for cut := minLength; cut <= len(form); cut++ {
 			if got := s.Head(strings.ToValidUTF8("before "+form[:cut], "")); got != "before "+Mask {
 				t.Errorf("%q gave %q", form[:cut], got)

@@ -71,7 +71,7 @@ func remoteObjects(ctx context.Context, p *cdp.Page) (held int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	ours, err := d.Object(ctx, "ownDocument")
+	ours, err := d.Object(ctx, "document")
 	if err != nil {
 		return 0, err
 	}

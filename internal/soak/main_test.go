@@ -169,7 +169,7 @@ func ourListeners(ctx context.Context, p *cdp.Page) (types []string, err error) 
 		if err != nil {
 			return nil, err
 		}
-		document, err := d.Object(ctx, "ownDocument")
+		document, err := d.Object(ctx, "document")
 		if err != nil {
 			return nil, err
 		}

@@ -71,12 +71,6 @@ const showsUncovered = (element, box) => [[.5, .5], [.1, .1], [.9, .1], [.1, .9]
   return hit && (rendersInside(element, hit) ? !is(element, '[inert] *, [inert]') : reaches(hit, element));
 });
 
-/** @type {(id: number) => Element | undefined} */
-function elementIfThere(id) {
-  const element = elementsById.get(id)?.deref();
-  return element && isAttached(element) ? element : undefined;
-}
-
 /** @type {(id: number) => Area | null} */
 function boxToMark(id) {
   const element = elementIfThere(id);

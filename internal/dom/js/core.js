@@ -57,13 +57,19 @@ function idOf(element) {
   return id;
 }
 
+/** @type {(id: number) => Element | undefined} */
+function elementIfThere(id) {
+  const element = elementsById.get(id)?.deref();
+  return element && isAttached(element) ? element : undefined;
+}
+
 /**
  * The element with an id. Throws Gone if it is no longer in the document.
  * @param {number} id
  */
 function elementOf(id) {
-  const element = elementsById.get(id)?.deref();
-  if (!element || !isAttached(element)) throw new Gone();
+  const element = elementIfThere(id);
+  if (!element) throw new Gone();
   return element;
 }
 
@@ -82,3 +88,24 @@ api.identifyOwner = (/** @type {Element} */ owner, /** @type {string} */ frameId
 
 /** @type {(words: string) => Set<string>} */
 const wordSet = words => new Set(words.trim().split(/\s+/));
+
+/**
+ * Wraps a computation so that it runs once in each call from Go, and again after the call has
+ * waited, since the page runs meanwhile.
+ * @template T
+ * @param {() => T} compute
+ * @returns {() => T}
+ */
+function perEpoch(compute) {
+  let at = -1;
+  /** @type {T} */
+  let value;
+  return () => {
+    if (at !== epoch) {
+      value = compute();
+      at = epoch;
+      queueMicrotask(() => (at = -1));
+    }
+    return value;
+  };
+}

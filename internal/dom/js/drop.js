@@ -37,8 +37,8 @@ function aimDrop(element, edge) {
 
 /** Where a list has put the dragged item: 'placed' as asked, 'beside' in the same list, or ''. */
 api.standing = (/** @type {number} */ id, /** @type {number} */ draggedId, /** @type {string} */ edge) => {
-  const destination = elementOf(id), dragged = elementsById.get(draggedId)?.deref();
-  if (!dragged || !isAttached(dragged)) return '';
+  const destination = elementOf(id), dragged = elementIfThere(draggedId);
+  if (!dragged) return '';
   if (!edge) return rendersInside(dragged, destination) ? 'placed' : '';
   // Either may be a handle or a title within its item.
   const item = closest(destination, at => rendersInside(dragged, parentOf(at) ?? at));

@@ -64,8 +64,7 @@ api.giveFiles = (/** @type {number} */ id, /** @type {{name: string, type: strin
   const input = fileInputById(id), transfer = new DataTransfer();
   for (const { name, type, modified, data } of files) transfer.items.add(new File([bytesFromBase64(data)], name, { type, lastModified: modified }));
   input.files = transfer.files;
-  input.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  input.dispatchEvent(new Event('change', { bubbles: true }));
+  announceChange(input);
 };
 
 api.filesTaken = (/** @type {number} */ id) => {

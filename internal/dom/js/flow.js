@@ -21,6 +21,11 @@
  * @property {number} [limit] in place of maxContentLength
  */
 
+/**
+ * An element whose children are being read. Of the last three, -1 means that it has not been asked.
+ * @typedef {{facts: ElementFacts, edge: string, start: number, children: (ElementFacts | TextFacts)[], next: number, shown: number, secret: number, keeps: number}} FlowLevel
+ */
+
 /** Reading stops, between nodes, after this many characters of a document. */
 const maxContentLength = 8_000_000;
 
@@ -39,59 +44,65 @@ function flowOf(root, { values, searching, omit, limit = maxContentLength }) {
   const flow = { text: '', nodes: [], starts: [], spans: new Map(), frames: [], unrendered: [], cut: false };
   const readsInvisible = searching || styleOf(root).visibility !== 'visible' && root !== document.documentElement;
 
-  /** @param {Element} element */
-  const enter = element => {
-    const style = styleOf(element);
-    const tag = tagOf(element);
+  /** @param {ElementFacts} facts */
+  const enter = facts => {
+    const { element, style, tag, traits } = facts;
     const display = style.display;
     if (element !== root && (display === 'none' || omit?.includes(element))) return void flow.unrendered.push(element);
-    const visible = readsInvisible || style.visibility === 'visible';
     const edge = tag === 'br' ? '\n' : (edgesByDisplay.get(display) ?? (display.startsWith('inline') ? ' ' : '\n'));
     if (edge !== '\t') flow.text += edge;
-    const start = flow.text.length;
-    let children = childrenOf(element);
-    if (frameIds.has(element) && visible) {
-      flow.frames.push(element);
-      flow.text += '\n\0\n';
-    } else if (visible && element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type)) {
-      flow.text += inputButtonName(element);
-    } else if (visible && values && is(element, 'input, select, textarea') && holdsTypedValue(element)) {
-      flow.text += safeValueOf(element).replaceAll('\0', '');
-    }
-    if (children.length && (textlessTags.has(tag) || tag === 'details' && attr(element, 'open') === null || style.contentVisibility === 'hidden')) {
+    const level = { facts, edge, start: flow.text.length, children: facts.children(), next: 0, shown: -1, secret: -1, keeps: -1 };
+    if ((traits & tagTrait.leaf || tag === 'object') && isShown(level)) flow.text += textOfLeaf(element);
+    if (level.children.length && (textlessTags.has(tag) || (tag === 'details' && attr(element, 'open') === null) || (edge !== '' && style.contentVisibility === 'hidden'))) {
       const summary = tag === 'details' ? childByTag(element, 'summary') : null;
+      const elements = level.children.filter(child => child instanceof ElementFacts);
       if (tag === 'select' || !textlessTags.has(tag)) {
-        for (const child of children) if (child instanceof Element && child !== summary) flow.unrendered.push(child);
+        for (const child of elements) if (child.element !== summary) flow.unrendered.push(child.element);
       }
-      children = summary ? [summary] : [];
+      level.children = elements.filter(child => child.element === summary);
     }
-    open.push({ element, style, visible, edge, start, children, next: 0 });
+    open.push(level);
   };
 
-  /** @type {{element: Element, style: CSSStyleDeclaration, visible: boolean, edge: string, start: number, children: Node[], next: number}[]} */
-  const open = [];
+  /** @param {FlowLevel} level */
+  const isShown = level => (level.shown < 0 ? (level.shown = Number(readsInvisible || level.facts.style.visibility === 'visible')) : level.shown);
+
+  /** @param {Element} element */
+  const textOfLeaf = element => {
+    if (frameIds.has(element)) return flow.frames.push(element) && '\n\0\n';
+    if (element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type)) return inputButtonName(element);
+    return values && is(element, 'input, select, textarea') && holdsTypedValue(element) ? safeValueOf(element).replaceAll('\0', '') : '';
+  };
+
   let maskEnd = -1; // asking the text how it ends would copy it each time
-  enter(root);
+  /** @type {(text: TextFacts, level: FlowLevel) => void} */
+  const addText = (text, level) => {
+    const { element, style } = level.facts;
+    if (!text.blank && (level.secret < 0 ? (level.secret = Number(showsSecretText(element, style))) : level.secret)) {
+      if (flow.text.length !== maskEnd) maskEnd = (flow.text += secretMask).length;
+      return;
+    }
+    flow.nodes.push(text.node);
+    flow.starts.push(flow.text.length);
+    // Single spaces between words read the same whether or not they collapse.
+    if ((text.spaced ??= /[\0\t\n\f\r]|^ | $| {2}/.test(text.text))) { // oxlint-disable-line no-control-regex
+      if (level.keeps < 0) level.keeps = Number(style.whiteSpaceCollapse !== 'collapse');
+      flow.text += level.keeps ? text.text.replace(/[\0\t\n\f\r ]/g, space => keptSpaces[space]) : (text.flowing ??= text.text.replace(/[\0\t\n\f\r]/g, ' ')); // oxlint-disable-line no-control-regex
+    } else flow.text += text.text;
+  };
+
+  /** @type {FlowLevel[]} */
+  const open = [];
+  enter(factsAt(root));
   for (let top; (top = open.at(-1)); ) {
     flow.cut = flow.text.length > limit;
     const child = flow.cut ? undefined : top.children[top.next++];
     if (!child) {
-      if (searching) flow.spans.set(top.element, [top.start, flow.text.length]);
+      if (searching) flow.spans.set(top.facts.element, [top.start, flow.text.length]);
       flow.text += top.edge;
       open.pop();
-    } else if (child instanceof Element) {
-      enter(child);
-    } else if (child instanceof Text && top.visible) {
-      const { data } = child;
-      if (says(data) && showsSecretText(top.element, top.style)) {
-        if (flow.text.length !== maskEnd) maskEnd = (flow.text += secretMask).length;
-        continue;
-      }
-      flow.nodes.push(child);
-      flow.starts.push(flow.text.length);
-      const keeps = /\s/.test(data) && top.style.whiteSpaceCollapse !== 'collapse';
-      flow.text += keeps ? data.replace(/[\0\t\n\f\r ]/g, space => keptSpaces[space]) : data.replace(/[\0\t\n\f\r]/g, ' '); // oxlint-disable-line no-control-regex
-    }
+    } else if (child instanceof ElementFacts) enter(child);
+    else if (isShown(top)) addText(child, top);
   }
   return flow;
 }
@@ -112,7 +123,7 @@ function collapseGap(gap) {
  */
 const readableText = flow => scrub(flow.text)
   .replace(/[ \t\n\r]{2,}|\r/g, collapseGap)
-  .replaceAll('\u00a0', ' ').replaceAll('\u2028', '\n').replaceAll('\v', '\t').replace(/^[ \n]+|(?<!\s)\s+$/g, '');
+  .replaceAll('\u00a0', ' ').replaceAll('\u2028', '\n').replaceAll('\v', '\t').replace(/^[ \n]+/, '').trimEnd();
 
 /** The text of the whole document, with what its fields hold. */
 const pageFlow = perEpoch(() => (document.documentElement ? flowOf(document.documentElement, { values: true }) : null));

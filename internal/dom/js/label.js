@@ -1,46 +1,4 @@
-// Which elements label which, and what is remembered for the length of one call.
-
-/**
- * Wraps a computation so that it runs once in each call from Go, and again after the call has
- * waited, since the page runs meanwhile.
- * @template T
- * @param {() => T} compute
- * @returns {() => T}
- */
-function perEpoch(compute) {
-  let at = -1;
-  /** @type {T} */
-  let value;
-  return () => {
-    if (at !== epoch) {
-      value = compute();
-      at = epoch;
-      queueMicrotask(() => (at = -1));
-    }
-    return value;
-  };
-}
-
-/** @type {(root: Document | ShadowRoot | Element, selector: string) => NodeListOf<Element>} */
-const selectIn = (root, selector) =>
-  (root instanceof Document ? Document : root instanceof Element ? Element : DocumentFragment).prototype.querySelectorAll.call(root, selector);
-
-/** The document and every known shadow root in it. */
-const treeRoots = perEpoch(() => {
-  /** @type {(Document | ShadowRoot)[]} */
-  const roots = [document];
-  for (const root of rootless ? [] : roots) {
-    const elements = selectIn(root, '*');
-    for (let i = 0, count = elements.length; i < count; i++) {
-      const shadow = shadowOf(elements[i]);
-      if (shadow) roots.push(shadow);
-    }
-  }
-  return roots;
-});
-
-/** @type {(selector: string) => Element[]} */
-const selectEverywhere = selector => treeRoots().flatMap(root => [...selectIn(root, selector)]);
+// Which elements label which.
 
 const labelIndexes = perEpoch(() => /** @type {WeakMap<Node, Map<Element, Element[]>>} */ (new WeakMap()));
 

@@ -12,7 +12,10 @@ class TextFacts {
     this.blank = !/\S/.test(this.text);
     /** The text as it reads where white space collapses, if it has line ends. */
     this.unbroken = !this.text.includes('\n') ? null : this.blank ? ' ' : this.text.replaceAll('\n', ' ');
+    // These are worked out by those who need them.
     this.squeezed = /** @type {string | null} */ (null);
+    this.flowing = /** @type {string | null} */ (null);
+    this.spaced = /** @type {boolean | null} */ (null);
   }
 }
 
@@ -130,4 +133,14 @@ function mirrorOf(root) {
   mirrorObserver.observe(document, mirrored);
   addEventListener('input', noteChange, { capture: true, passive: true });
   return factsOf(root, null);
+}
+
+const rootFacts = perEpoch(() => mirrorOf(document.documentElement));
+
+/** Returns the facts of any element of the document, up to date. @param {Element} element */
+function factsAt(element) {
+  const path = [];
+  for (let at = /** @type {Element | null} */ (element); at && at !== document.documentElement; at = parentOf(at)) path.push(at);
+  // Listing an element's children is what has its shadow root watched.
+  return path.reduceRight((parent, at) => (parent.children(), factsOf(at, parent)), rootFacts());
 }

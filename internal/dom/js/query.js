@@ -67,7 +67,7 @@ class Matcher {
   /** @param {QueryPlace} place */
   constructor(place) {
     this.place = place;
-    this.secrets = patternOfSecrets([...secretValues(), ...(place.literals ?? [])]);
+    this.secrets = perEpoch(() => patternOfSecrets([...secretValues(), ...(place.literals ?? [])]));
   }
 
   /**
@@ -75,7 +75,8 @@ class Matcher {
    * @param {string} text
    */
   blank(text) {
-    return this.secrets ? text.replace(this.secrets, found => (found === secretMask ? found : '\uffff'.repeat(found.length))) : text;
+    const secrets = this.secrets();
+    return secrets ? text.replace(secrets, found => (found === secretMask ? found : '\uffff'.repeat(found.length))) : text;
   }
 
   /** @param {string} text */
@@ -153,12 +154,13 @@ class Matcher {
   /**
    * A test for each criterion of a query, cheapest first.
    * @param {Query} query
+   * @param {Set<Element> | null} selected what its selector matches
    * @returns {((element: Element) => Fit | boolean | undefined)[]}
    */
-  tests({ selector, tag, testId, role, ariaLabel, title, placeholder, text, exactText, icon, label, name }) {
+  tests({ tag, testId, role, ariaLabel, title, placeholder, text, exactText, icon, label, name }, selected) {
     /** @type {((element: Element) => Fit | boolean | undefined)[]} */
     const tests = [];
-    if (selector) tests.push(Set.prototype.has.bind(this.select(selector)));
+    if (selected) tests.push(element => selected.has(element));
     if (tag) tests.push(element => tagOf(element).toLowerCase() === tag.toLowerCase());
     if (testId) tests.push(element => testIdAttributes.some(key => attr(element, key) === testId));
     if (this.place.fields) tests.push(element => is(element, 'input:is([type=file], [type=color])') || fieldRoles.has(roleOf(element)));
@@ -300,9 +302,10 @@ api.select = (/** @type {Query} */ query, /** @type {QueryPlace} */ place) => {
   const inScope = element => !scope || closest(element, at => at === scope) !== null;
   /** @type {(element: Element | null) => boolean} */
   const inScopes = element => !scopes || closest(element, at => scopes.has(at)) !== null;
-  const tests = matcher.tests(query);
-  const flat = query.selector && treeRoots().length === 1 && !['iframe', 'frame', 'object', 'embed'].some(tag => selectIn(document, tag).length);
-  const all = flat ? matcher.select(query.selector ?? '') : elementsInOrder();
+  const selected = query.selector ? matcher.select(query.selector) : null;
+  const tests = matcher.tests(query, selected);
+  const flat = selected && treeRoots().length === 1 && window.length === 0; // it has no frames
+  const all = flat ? selected : elementsInOrder();
 
   /** @type {Map<Element, Fit>} */
   const matches = new Map();

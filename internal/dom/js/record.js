@@ -151,8 +151,8 @@ function invitesClicks(element, role, kinds, ownPointer) {
 // Answers one record for each id, or an empty line for an element that has gone.
 api.describeLines = (/** @type {number[]} */ ids) =>
   ids.map(id => {
-    const element = elementsById.get(id)?.deref();
-    return element && isAttached(element) ? describedRecord(element) : '';
+    const element = elementIfThere(id);
+    return element ? describedRecord(element) : '';
   }).join('\n').toWellFormed();
 
 /**

@@ -13,9 +13,9 @@ function scrollsAlong(element, vertical) {
   const overflow = (/** @type {Element} */ at) => styleOf(at)[vertical ? 'overflowY' : 'overflowX'];
   const root = document.documentElement;
   // The body's overflow belongs to the viewport unless the root has one of its own.
-  const rootless = overflow(root) === 'visible';
-  if (element === pageScroller()) return !/hidden|clip/.test(overflow(rootless ? (document.body ?? root) : root));
-  return element !== root && !(element === document.body && rootless) && /auto|scroll/.test(overflow(element));
+  const isViewports = overflow(root) === 'visible';
+  if (element === pageScroller()) return !/hidden|clip/.test(overflow(isViewports ? (document.body ?? root) : root));
+  return element !== root && !(element === document.body && isViewports) && /auto|scroll/.test(overflow(element));
 }
 
 /** @type {(pane: Element) => DOMRect} */

@@ -6,17 +6,31 @@
  */
 const literalSource = text => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/\s+/g, '\\s+');
 
+/** How much of a secret a pattern spells out. */
+const maxSpelled = 1000;
+
+/**
+ * The source of a pattern for a secret of any length. A long one runs from its start to its end,
+ * or as far as it could if its end was cut off.
+ * @param {string} value
+ */
+function copySource(value) {
+  if (value.length <= maxSpelled) return literalSource(value);
+  const [start, end] = [value.slice(0, maxSpelled / 2), value.slice(-maxSpelled / 2)].map(literalSource);
+  return `${start}(?:[^\\0]{0,${2 * value.length}}?${end}|[^\\0]{0,${value.length - maxSpelled / 2}})`;
+}
+
 /**
  * The source of a pattern for one secret, or '' if it is too short to tell from ordinary text.
  * The lengths are those of package redact.
  * @param {string} secret
  */
 function secretSource(secret) {
-  const value = secret.trim().slice(0, 1000).toWellFormed();
-  const digits = /^[\d\s/-]+$/.test(value) ? value.replace(/\D/g, '') : '';
+  const value = secret.trim().toWellFormed();
+  const digits = value.length <= maxSpelled && /^[\d\s/-]+$/.test(value) ? value.replace(/\D/g, '') : '';
   const length = (digits || value).length;
   if (length < 3) return '';
-  let source = [...new Set([value, encodeURIComponent(value)])].map(literalSource).join('|');
+  let source = [...new Set([value, encodeURIComponent(value)])].map(copySource).join('|');
   // A preview spaces a long number in its own way, and may give each group an element.
   if (digits.length >= 6) source += `|${[...digits].join('[\\s-]*')}`;
   else if (digits && digits !== value) source += `|${value.split(/\D+/).join('\\s*[/-]\\s*')}`;
@@ -81,7 +95,7 @@ function mayShow(secrets) {
   const bare = (/** @type {string} */ text) => text.replace(/[\s/-]+/g, '').toLowerCase();
   const all = bare(textContentOf(document.documentElement) ?? '');
   const forms = (/** @type {string} */ secret) => [secret, encodeURIComponent(secret), ...(/^\d{12,}$/.test(bare(secret)) ? bare(secret).match(/\d{4}/g) ?? [] : [])];
-  return treeRoots().length > 1 || secrets.filter(secretSource).some(secret => forms(secret.trim().slice(0, 1000).toWellFormed()).some(form => all.includes(bare(form))));
+  return treeRoots().length > 1 || secrets.filter(secretSource).some(secret => forms(secret.trim().toWellFormed()).some(form => all.includes(bare(form.slice(0, maxSpelled / 2)))));
 }
 
 const shownFields = () => selectEverywhere('input:not([type=hidden]), textarea, select');
@@ -117,5 +131,5 @@ api.secretBoxes = (/** @type {string[] | null} */ literals) => {
     range.selectNodeContents(element);
     rects.push(range.getBoundingClientRect());
   }
-  return rects.filter(rect => rect.width && rect.height).map(({ x, y, width, height }) => ({ x, y, width, height }));
+  return rects.filter(rect => rect.width && rect.height).map(plainArea);
 };

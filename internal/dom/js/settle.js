@@ -204,4 +204,3 @@ api.traces = () => activity?.report() ?? {};
 api.endActivity = () => activity?.stop();
 
 api.nextFrame = nextFrame;
-api.ownDocument = () => document;

@@ -74,8 +74,4 @@ api.countNodes = (/** @type {boolean} */ thorough) => {
 };
 
 // Answers those of the ids whose elements have left the document.
-api.departed = (/** @type {number[]} */ ids) =>
-  ids.filter(id => {
-    const element = elementsById.get(id)?.deref();
-    return !element || !isAttached(element);
-  });
+api.departed = (/** @type {number[]} */ ids) => ids.filter(id => !elementIfThere(id));

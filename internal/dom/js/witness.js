@@ -9,7 +9,27 @@ const maxTypedSecrets = 200;
 let witnessing = false;
 
 /** Tells Go that something happened, and never what was typed. */
-const tellGo = (/** @type {'secret' | 'download'} */ what) => /** @type {any} */ (globalThis).axdriveWitness?.(what);
+const tellGo = (/** @type {string} */ what) => /** @type {any} */ (globalThis).axdriveWitness?.(what);
+
+/**
+ * The ways in which a page may write a secret into a log or a message.
+ * @param {string} secret
+ */
+function spellingsOf(secret) {
+  const value = secret.toWellFormed(), json = JSON.stringify(value).slice(1, -1);
+  const asForm = (/** @type {string} */ text) => new URLSearchParams({ v: text }).toString().slice(2);
+  return [value, json, asForm(value), asForm(json), encodeURI(value), encodeURIComponent(value)];
+}
+
+/**
+ * Just enough of secrets for Go to rule them out of most texts; see witness_hints.go in package browser.
+ * @param {string[]} secrets
+ */
+const hintsOf = secrets => [...new Set(secrets.filter(secretSource).flatMap(spellingsOf).map(spelling => {
+  const start = spelling.replace(/[^a-zA-Z\d]/g, '').slice(0, 6);
+  const fnv = [...start].reduce((hash, letter) => Math.imul(hash ^ letter.charCodeAt(0), 16777619), 2166136261);
+  return start.length < 3 ? 'any' : `${start.length}:${fnv >>> 16}`;
+}))].join(' ');
 
 /** @param {Event} event */
 function noteTyping(event) {
@@ -18,12 +38,12 @@ function noteTyping(event) {
   if (!(is(field, '[type=password]') || knownSecret.has(field) || isChosenSecret(field) || isCalledSecret(field))) return;
   typedSecrets.add(rawValueOf(field));
   if (typedSecrets.size > maxTypedSecrets) typedSecrets.delete([...typedSecrets][0]);
-  tellGo('secret');
+  tellGo(`secret ${hintsOf([rawValueOf(field)])}`);
 }
 
-/** Starts to listen, and says whether a password was filled in before that. */
+/** Starts to listen, and answers the hints of passwords that were filled in before that. */
 api.witness = () => {
-  if (witnessing) return false;
+  if (witnessing) return '';
   witnessing = true;
   addEventListener('input', noteTyping, { capture: true, passive: true });
   /** @type {any} */ (window).navigation?.addEventListener('navigate', (/** @type {{downloadRequest: string | null}} */ event) => {
@@ -31,7 +51,7 @@ api.witness = () => {
   });
   const filled = [...selectIn(document, 'input[type=password]')].map(rawValueOf).filter(Boolean);
   filled.forEach(value => typedSecrets.add(value));
-  return filled.length > 0;
+  return hintsOf(filled);
 };
 
 /**
@@ -39,9 +59,6 @@ api.witness = () => {
  * They tell Go nothing that it did not send.
  */
 api.secretStretchesIn = (/** @type {string} */ text) => {
-  const values = [...new Set([...secretValues(), ...typedSecrets])].map(value => value.toWellFormed());
-  const asJSON = (/** @type {string} */ value) => JSON.stringify(value).slice(1, -1);
-  const asForm = (/** @type {string} */ value) => new URLSearchParams({ v: value }).toString().slice(2);
-  const pattern = patternOfSecrets(values.flatMap(value => [value, asJSON(value), asForm(value), asForm(asJSON(value)), encodeURI(value)]));
+  const pattern = patternOfSecrets([...secretValues(), ...typedSecrets].flatMap(spellingsOf));
   return pattern ? [...new Set(text.match(pattern))].filter(found => found !== secretMask) : [];
 };

@@ -1,0 +1,47 @@
+package browser
+
+import (
+	"hash/fnv"
+	"strconv"
+	"strings"
+)
+
+// hints tell which texts cannot hold a secret that only the page knows, for when
+// it cannot be asked. Each is from hintsOf in the page script witness.js: how many
+// of a secret's first letters and digits it covers, and 16 bits of their hash.
+type hints map[string]bool
+
+const (
+	hintWidth = 6
+	maxHints  = 5000
+	anyText   = "any"
+)
+
+func (h hints) add(list string) {
+	for hint := range strings.FieldsSeq(list) {
+		if len(h) >= maxHints {
+			hint = anyText
+		}
+		h[hint] = true
+	}
+}
+
+// match reports whether a text may hold one of the secrets.
+func (h hints) match(text string) bool {
+	bare := []byte(strings.Map(func(r rune) rune {
+		if r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' {
+			return r
+		}
+		return -1
+	}, text))
+	for from := range bare {
+		hash := fnv.New32a()
+		for width := 1; width <= hintWidth && from+width <= len(bare); width++ {
+			hash.Write(bare[from+width-1 : from+width])
+			if h[strconv.Itoa(width)+":"+strconv.Itoa(int(hash.Sum32()>>16))] {
+				return true
+			}
+		}
+	}
+	return h[anyText]
+}
