@@ -31,14 +31,17 @@ func slowBody(w http.ResponseWriter, _ *http.Request) {
 func TestAnActionWaitsForWhatItCaused(t *testing.T) {
 	t.Parallel()
 	for name, script := range map[string]string{
-		"timers and requests in turn": `await sleep(100); await get(200); await sleep(100); await get(100); done()`,
-		"an unread response":          `await fetch("/slow?for=200ms&say=x"); await get(100); done()`,
-		"a request by XHR":            `const x = new XMLHttpRequest; x.onload = () => setTimeout(done, 150); x.open("GET", "/slow?for=100ms"); x.send()`,
-		"a short loop":                `for (let i = 0; i < 5; i++) await sleep(40); done()`,
-		"a short interval":            `let n = 0; const id = setInterval(() => ++n == 4 && (clearInterval(id), done()), 50)`,
-		"a few frames":                `for (let i = 0; i < 8; i++) await new Promise(requestAnimationFrame); done()`,
-		"a scheduler's message":       `const c = new MessageChannel; c.port1.onmessage = () => setTimeout(done, 200); c.port2.postMessage(1)`,
-		"an animation":                `out.textContent = "…"; await out.animate({opacity: [0, 1]}, 400).finished; done()`,
+		"timers and requests in turn":             `await sleep(100); await get(200); await sleep(100); await get(100); done()`,
+		"a timer from the first of two responses": `get(400); await get(50); await sleep(700); done()`,
+		"a response to a page that is busy": `const block = ms => { for (const until = Date.now() + ms; Date.now() < until;); };
+			await get(100); setTimeout(done, 600); block(200)`,
+		"an unread response":    `await fetch("/slow?for=200ms&say=x"); await get(100); done()`,
+		"a request by XHR":      `const x = new XMLHttpRequest; x.onload = () => setTimeout(done, 150); x.open("GET", "/slow?for=100ms"); x.send()`,
+		"a short loop":          `for (let i = 0; i < 5; i++) await sleep(40); done()`,
+		"a short interval":      `let n = 0; const id = setInterval(() => ++n == 4 && (clearInterval(id), done()), 50)`,
+		"a few frames":          `for (let i = 0; i < 8; i++) await new Promise(requestAnimationFrame); done()`,
+		"a scheduler's message": `const c = new MessageChannel; c.port1.onmessage = () => setTimeout(done, 200); c.port2.postMessage(1)`,
+		"an animation":          `out.textContent = "…"; await out.animate({opacity: [0, 1]}, 400).finished; done()`,
 		"a component's animation": `const root = out.attachShadow({mode: "open"}); out.title = "open"; root.innerHTML = "<p>…</p>";
 			await root.firstChild.animate({opacity: [0, 1]}, 400).finished; root.innerHTML = "Finished"`,
 		"an interval as a debounce":  `const id = setInterval(() => (clearInterval(id), done()), 300)`,

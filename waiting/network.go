@@ -41,9 +41,17 @@ type request struct {
 	isDocument  bool
 	answered    bool
 	began       time.Time
+	clockOffset float64 // from the timestamps of its events to seconds since 1970
 	expires     time.Time
 	// routine marks what the page asks for again and again by itself.
 	routine bool
+}
+
+// delivery is when the page got data. Our clock is late by the time that the
+// news took, and Chrome's cannot be compared with one that the page has faked.
+type delivery struct {
+	heard  time.Time
+	chrome float64 // seconds since 1970
 }
 
 // tracker follows a tab's requests, across frames and workers.
@@ -51,10 +59,11 @@ type tracker struct {
 	signal
 	page *cdp.Page
 
-	mu        sync.Mutex
-	open      map[network.RequestID]*request
-	lastEnd   time.Time // of a request that was waited for
-	lastData  time.Time // the same, for fetch and XHR, or of a fetch's headers
+	mu      sync.Mutex
+	open    map[network.RequestID]*request
+	lastEnd time.Time // of a request that was waited for
+	// delivery is the first fetch or XHR, or a fetch's headers, to have come since the page was last told.
+	delivery  delivery
 	responses []Response
 	habits    habits
 	loading   loading
@@ -66,6 +75,8 @@ type (
 		ID      network.RequestID `json:"requestId"`
 		Type    string            `json:"type"`
 		Frame   proto.FrameID     `json:"frameId"`
+		At      float64           `json:"timestamp"`
+		Wall    float64           `json:"wallTime"`
 		Request struct {
 			URL    string `json:"url"`
 			Method string `json:"method"`
@@ -76,6 +87,7 @@ type (
 	}
 	responseReceived struct {
 		ID       network.RequestID `json:"requestId"`
+		At       float64           `json:"timestamp"`
 		Response struct {
 			Status  int               `json:"status"`
 			MIME    string            `json:"mimeType"`
@@ -84,6 +96,7 @@ type (
 	}
 	requestEnded struct {
 		ID    network.RequestID `json:"requestId"`
+		At    float64           `json:"timestamp"`
 		Error string            `json:"errorText"`
 	}
 )
@@ -127,6 +140,7 @@ func (t *tracker) sent(s *cdp.Session, e *requestSent) {
 	}
 	now := time.Now()
 	r := &request{method: e.Request.Method, url: e.Request.URL, session: s, began: now, isDocument: e.Type == "Document", isFetch: e.Type == "Fetch"}
+	r.clockOffset = e.Wall - e.At
 	switch e.Type {
 	case "Fetch", "XHR":
 		var body []byte
@@ -174,7 +188,7 @@ func (t *tracker) answered(_ *cdp.Session, e *responseReceived) {
 	if r.expires.After(now) {
 		r.expires = now.Add(allowance)
 		if r.isFetch && !r.routine && allowance > 0 {
-			t.lastData = now
+			t.delivered(r, e.At)
 		}
 	}
 }
@@ -192,8 +206,14 @@ func (t *tracker) ended(_ *cdp.Session, e *requestEnded) {
 	if now := time.Now(); r.expires.After(now) && !r.routine {
 		t.lastEnd = now
 		if r.isData {
-			t.lastData = now
+			t.delivered(r, e.At)
 		}
+	}
+}
+
+func (t *tracker) delivered(r *request, at float64) {
+	if t.delivery.heard.IsZero() {
+		t.delivery = delivery{time.Now(), at + r.clockOffset}
 	}
 }
 

@@ -15,8 +15,6 @@ const (
 	afterLoad = 2500 * time.Millisecond
 	// slowParse is how long a document may take to be parsed before it is read as it is.
 	slowParse = 8 * time.Second
-	// aftermath is how soon after a response a timer must be set to count as its doing.
-	aftermath = 50 * time.Millisecond
 )
 
 // Watch follows what one action causes. Use one at a time on a tab.
@@ -50,7 +48,7 @@ func Begin(ctx context.Context, p *cdp.Page, target dom.Element) (*Watch, error)
 		if d == target.Doc {
 			id = target.ID
 		}
-		t.send("begin", 0)
+		t.send("begin")
 		d.Send("beginActivity", id)
 		w.timers = append(w.timers, t)
 	}
@@ -63,6 +61,7 @@ func BeginNavigation(p *cdp.Page) *Watch {
 	t := trackerOf(p)
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.delivery = delivery{}
 	t.habits.acting, t.habits.prompt, t.habits.repeated = true, true, map[uint64]int{}
 	return &Watch{tracker: t, began: time.Now(), from: p.Main(), navigations: t.loading.count, release: p.Wake()}
 }
@@ -92,7 +91,6 @@ func (w *Watch) Settle(ctx context.Context, opts *SettleOptions) (pending []stri
 	defer cancel()
 	hardLimit := time.Now().Add(cmp.Or(o.Navigation, 30*time.Second))
 	limit, document := time.Now().Add(cmp.Or(o.Cap, defaultCap)), w.from.Document
-	var adopted time.Time
 	for first := true; ; {
 		if err := t.page.Sync(ctx); err != nil {
 			return nil, err
@@ -110,22 +108,19 @@ func (w *Watch) Settle(ctx context.Context, opts *SettleOptions) (pending []stri
 		}
 
 		t.mu.Lock()
-		var adopt time.Duration
-		if t.lastData.After(w.began) && t.lastData.After(adopted) {
-			adopt, adopted = time.Since(t.lastData)+aftermath, t.lastData
-		}
+		delivered := t.delivery
+		t.delivery = delivery{}
 		t.mu.Unlock()
 		probed := time.Now()
 		if first {
 			probed, first = w.began, false // its frame may have begun with the input
 		}
-		busy, err := w.probe(ctx, limit, adopt)
+		busy, err := w.probe(ctx, limit, delivered)
 		if err = cmp.Or(err, t.page.Sync(ctx)); err != nil {
 			return nil, err
 		}
 		t.mu.Lock()
 		t.habits.prompt = false
-		busy = busy || t.lastEnd.After(probed) || t.lastData.After(probed) && t.lastData.After(adopted)
 		t.mu.Unlock()
 
 		if t.travelling() > 0 || t.page.Main().Document != document {
@@ -142,6 +137,9 @@ func (w *Watch) Settle(ctx context.Context, opts *SettleOptions) (pending []stri
 			}
 			return again
 		})
+		t.mu.Lock()
+		busy = busy || t.lastEnd.After(probed) || !t.delivery.heard.IsZero()
+		t.mu.Unlock()
 		switch {
 		case !idle:
 			return w.pending(), err
@@ -170,14 +168,14 @@ func (w *Watch) pending() []string {
 func (w *Watch) Pause(ctx context.Context) error {
 	const longest = 600 * time.Millisecond
 	for limit := time.Now().Add(longest); ; {
-		if busy, err := w.probe(ctx, limit, 0); !busy || err != nil || time.Now().After(limit) {
+		if busy, err := w.probe(ctx, limit, delivery{}); !busy || err != nil || time.Now().After(limit) {
 			return err
 		}
 	}
 }
 
 // probe waits for timers and animations, or else one frame, and says whether the page was busy.
-func (w *Watch) probe(outer context.Context, limit time.Time, adopt time.Duration) (busy bool, err error) {
+func (w *Watch) probe(outer context.Context, limit time.Time, delivered delivery) (busy bool, err error) {
 	ctx, cancel := context.WithDeadline(outer, limit)
 	defer cancel()
 	var drains []func(context.Context) bool
@@ -187,7 +185,7 @@ func (w *Watch) probe(outer context.Context, limit time.Time, adopt time.Duratio
 		w.probed, rests = main, append(rests, main.Send("rest"))
 		for _, t := range w.timers {
 			if t.doc.Current() {
-				drains = append(drains, t.send("drain", float64(adopt.Milliseconds())))
+				drains = append(drains, t.drain(delivered))
 				if t.doc != main {
 					rests = append(rests, t.doc.Send("rest"))
 				}
@@ -248,7 +246,7 @@ type Attribute struct {
 func (w *Watch) End() {
 	for _, t := range w.timers {
 		if t.doc.Current() {
-			t.send("end", 0)
+			t.send("end")
 			t.doc.Send("endActivity")
 		}
 	}

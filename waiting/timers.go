@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"maps"
 	"sync"
+	"time"
 
 	"github.com/chromedp/cdproto/runtime"
 
@@ -53,14 +54,22 @@ func timersOf(ctx context.Context, d *dom.Doc) timers {
 	return t
 }
 
+// drain starts to wait for the action's timers, and for those that were set since a delivery.
+func (t timers) drain(d delivery) func(context.Context) bool {
+	if d.heard.IsZero() {
+		return t.send("drain")
+	}
+	return t.send("drain", time.Since(d.heard).Seconds()*1000, d.chrome*1000)
+}
+
 // send calls a method of the script, and returns a function that waits to see whether it answers true.
-func (t timers) send(method string, number float64) func(context.Context) bool {
+func (t timers) send(method string, numbers ...any) func(context.Context) bool {
 	if t.object == "" {
 		return func(context.Context) bool { return false }
 	}
-	args, _ := dom.Arguments([]any{method, number}) // both are JSON
+	args, _ := dom.Arguments(append([]any{method}, numbers...)) // all are JSON
 	reply := cdp.Send(t.doc.Frame.Session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		FunctionDeclaration: "function(m,n){return this[m](n)}", ObjectID: t.object, Arguments: args,
+		FunctionDeclaration: "function(m,...n){return this[m](...n)}", ObjectID: t.object, Arguments: args,
 		AwaitPromise: new(true), ReturnByValue: new(true), Silent: new(true),
 	})
 	return func(ctx context.Context) bool {

@@ -14,7 +14,7 @@
 
 // oxlint-disable-next-line no-unused-vars -- Go calls it
 function timerWatch() {
-  const longestTimer = 1100, longestRepeat = 250, repeatAllowance = 1000, clockTick = 1000;
+  const longestTimer = 1100, longestRepeat = 250, repeatAllowance = 1000, clockTick = 1000, aftermath = 20;
   /** @type {Record<string, number>} */
   const usualDelay = { frame: 16, idle: 50 };
   const endings = ['transitionend', 'animationend'];
@@ -76,6 +76,7 @@ function timerWatch() {
     if (repeats) chain.spare -= timer.delay > 4 ? timer.delay : 4;
     chain.sites[timer.site] = true;
     timer.chain = timer.delay > (repeats ? longestRepeat : longestTimer) || (repeats && chain.spare < 0) ? undefined : chain;
+    timer.again ||= !timer.chain;
   }
 
   function callSite() {
@@ -186,15 +187,17 @@ function timerWatch() {
 
     /**
      * Waits for the action's timers, or one frame if there are none, and says whether there were any.
-     * @param {number} adoptLast ms: timers this new belong to a response or an animation that just ended
+     * Timers that were set since a response came are taken for its doing.
+     * @param {number} [ago] how many ms ago Go heard of one
+     * @param {number} [at] when it came, in ms since 1970
      */
-    async drain(adoptLast) {
+    async drain(ago, at = Infinity) {
       if (!active) return false;
+      const adoptLast = ago === undefined ? 0 : aftermath + (Date.now() - at > ago ? Date.now() - at : ago);
       if (adoptLast) adoptsBodiesUntil = performance.now() + 100;
       for (const key in timers) {
         const timer = timers[key];
         if (!timer.chain && !timer.again && performance.now() - timer.at < adoptLast) claim(timer, newChain(false));
-        timer.again = !key.startsWith('body');
       }
       const frame = drained ? undefined : headStart;
       drained = true;
