@@ -49,6 +49,8 @@ function noteReveals(records) {
 
 /** Sees a password that appears and is revealed between two reads. */
 const revealObserver = new MutationObserver(noteReveals);
+/** @type {WeakSet<Node>} */
+const watchedForReveals = new WeakSet();
 
 api.setSecretSelectors = (/** @type {string[]} */ selectors) => void (secretSelector = selectors.map(normalSelector).join());
 
@@ -101,13 +103,15 @@ function isSecret(element) {
 /** The document's secret fields, and the elements that the caller's selectors match. */
 const secretFields = () => [...secretFieldSet()];
 
-/** Chrome finds each of these many times faster than it finds a list of them. */
 const fieldSelectors = ['input', 'textarea', 'select', '[contenteditable]', '[role=textbox]'];
 
 const secretFieldSet = perEpoch(() => {
   noteReveals(revealObserver.takeRecords());
-  for (const root of treeRoots()) revealObserver.observe(root, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
-  const fields = [...new Set(fieldSelectors.flatMap(selectEverywhere))].filter(holdsTypedValue);
+  for (const root of treeRoots()) {
+    if (!watchedForReveals.has(root)) revealObserver.observe(root, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
+    watchedForReveals.add(root);
+  }
+  const fields = [...new Set(selectEverywhere(...fieldSelectors))].filter(holdsTypedValue);
   for (const field of fields) {
     if (is(field, 'input[type=password]') || masksText(styleOf(field))) rememberMasked(field);
   }

@@ -121,24 +121,3 @@ function focusedElement() {
   for (let inner; element && (inner = shadowOf(element)?.activeElement); ) element = inner;
   return element;
 }
-
-/** @type {(root: Document | ShadowRoot | Element, selector: string) => NodeListOf<Element>} */
-const selectIn = (root, selector) =>
-  (root instanceof Document ? Document : root instanceof Element ? Element : DocumentFragment).prototype.querySelectorAll.call(root, selector);
-
-/** The document and every known shadow root in it. */
-const treeRoots = perEpoch(() => {
-  /** @type {(Document | ShadowRoot)[]} */
-  const roots = [document];
-  for (const root of rootless ? [] : roots) {
-    const elements = selectIn(root, '*');
-    for (let i = 0, count = elements.length; i < count; i++) {
-      const shadow = shadowOf(elements[i]);
-      if (shadow) roots.push(shadow);
-    }
-  }
-  return roots;
-});
-
-/** @type {(selector: string) => Element[]} */
-const selectEverywhere = selector => treeRoots().flatMap(root => [...selectIn(root, selector)]);
