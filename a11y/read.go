@@ -37,6 +37,7 @@ type request struct {
 // reading is one read of a page, which its capture and views share.
 type reading struct {
 	request
+	began time.Time
 	page  *cdp.Page
 	main  *dom.Doc
 	nodes []*Node
@@ -61,7 +62,7 @@ func read(ctx context.Context, p *cdp.Page, want request) (*Snapshot, error) {
 	ctx, cancel := patient(ctx)
 	defer cancel()
 	for tries := 1; ; tries++ {
-		r := &reading{request: want, page: p, lastIDs: map[*dom.Doc]int{}, passed: map[*dom.Doc]map[int]bool{}}
+		r := &reading{request: want, began: time.Now(), page: p, lastIDs: map[*dom.Doc]int{}, passed: map[*dom.Doc]map[int]bool{}}
 		s, err := r.run(ctx)
 		if !errors.Is(err, dom.ErrDocumentGone) || tries == 5 {
 			return s, err

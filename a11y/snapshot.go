@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"strings"
+	"time"
 
 	"github.com/axdrive/axdrive/cdp"
 	"github.com/axdrive/axdrive/internal/dom"
@@ -127,6 +128,11 @@ func Capture(ctx context.Context, p *cdp.Page) (*Snapshot, error) {
 // has not changed since and nobody has typed. What styles alone have changed is
 // then not in it, so it suits the start of a diff and not its end.
 func Recapture(ctx context.Context, p *cdp.Page, last *Snapshot) (*Snapshot, error) {
+	// In a run of actions, the search for listeners and closed roots has only just been made.
+	const justNow = 100 * time.Millisecond
+	if last != nil && last.read != nil && time.Since(last.read.began) < justNow {
+		ctx = dom.AsSurveyed(ctx)
+	}
 	return read(ctx, p, request{budget: captureBudget, last: last})
 }
 

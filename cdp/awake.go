@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"math"
 	"sync"
 	"time"
 
@@ -67,11 +68,9 @@ func (p *Page) doze() {
 	}
 }
 
-// cast starts the screencast. Its frames are never acknowledged, so Chrome soon stops sending them.
+// cast starts the screencast. Chrome draws for it, and is told to send none of its frames.
 func (p *Page) cast() {
-	Send(p.Session, page.StartScreencast, page.StartScreencastParams{
-		Format: page.StartScreencastFormatJpeg, Quality: new(int64(1)), MaxWidth: 128, MaxHeight: 128,
-	})
+	Send(p.Session, page.StartScreencast, page.StartScreencastParams{MaxWidth: 128, MaxHeight: 128, EveryNthFrame: math.MaxInt32})
 }
 
 // Redraw has Chrome draw a woken tab once more. A background tab that changes

@@ -1,12 +1,15 @@
 package screenshot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"time"
+
+	"github.com/chromedp/cdproto/page"
 
 	"github.com/axdrive/axdrive/cdp"
 	"github.com/axdrive/axdrive/internal/deadline"
@@ -109,7 +112,8 @@ func (s *shoot) take(ctx context.Context, frame func(view) (framing, error)) (_ 
 		doze := s.doc.Page.WakeToCapture()
 		defer doze()
 		var early *exposure
-		before, err := s.surveyor.page(ctx, s.doc, true, func(awaitView viewWait) { early = s.releaseEarly(ctx, awaitView) })
+		awaitView := askView(s.doc)
+		before, err := s.surveyor.page(ctx, s.doc, awaitView, true, func() { early = s.releaseEarly(ctx, awaitView) })
 		if err != nil {
 			return nil, err
 		}
@@ -129,19 +133,24 @@ func (s *shoot) take(ctx context.Context, frame func(view) (framing, error)) (_ 
 			early = nil
 		}
 		s.camera.plain, s.camera.clipped = !paints, f.clip != nil
-		data, err := s.expose(ctx, early, f.clip, format)
-		if doze(); err != nil {
+		picture, err := s.expose(ctx, early, f.clip, format)
+		if err != nil {
 			return nil, err
 		}
-		after, err := s.surveyor.page(ctx, s.doc, false, nil)
-		if err != nil {
+		var got page.CaptureScreenshotResult
+		var failed error
+		after, err := s.surveyor.page(ctx, s.doc, before.view.askAgain(s.doc), false, func() {
+			doze()
+			got, failed = picture.Wait(ctx) // it is decoded while the page answers
+		})
+		if err = cmp.Or(failed, err); err != nil {
 			return nil, err
 		}
 		masks, still := masksBetween(before, after)
 		if !still && attempt < attempts {
 			continue
 		}
-		img := &Image{Data: data, Area: f.area, Scroll: before.view.Scroll, origin: origin{doc: s.doc, view: before.view}}
+		img := &Image{Data: got.Data, Area: f.area, Scroll: before.view.Scroll, origin: origin{doc: s.doc, view: before.view}}
 		if err := panes.Wait(ctx, &img.origin.panes); err != nil {
 			return nil, err
 		}

@@ -69,7 +69,7 @@ func (s *shoot) release(clip *page.Viewport, format Format) *exposure {
 }
 
 // expose has Chrome draw a new frame and encode it, unless reply has asked for that already.
-func (s *shoot) expose(ctx context.Context, reply *exposure, clip *page.Viewport, format Format) ([]byte, error) {
+func (s *shoot) expose(ctx context.Context, reply *exposure, clip *page.Viewport, format Format) (*exposure, error) {
 	if last := s.camera.last; reply == nil && last != nil && s.camera.doc == s.doc.Frame.Document {
 		select {
 		case <-last:
@@ -108,7 +108,6 @@ func (s *shoot) expose(ctx context.Context, reply *exposure, clip *page.Viewport
 		case <-reply.Done():
 		case <-ctx.Done():
 		}
-		got, err := reply.Wait(ctx)
-		return got.Data, err
+		return reply, reply.Err(ctx)
 	}
 }

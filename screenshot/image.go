@@ -65,7 +65,7 @@ func (m *Image) Moved(ctx context.Context) (bool, error) {
 	ctx, cancel := bounded(ctx)
 	defer cancel()
 	panes := doc.Send("panesMoved", m.origin.panes)
-	now, err := askView(doc)(ctx)
+	now, err := m.origin.view.askAgain(doc)(ctx)
 	var moved bool
 	if err == nil {
 		err = panes.Wait(ctx, &moved)

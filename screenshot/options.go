@@ -18,7 +18,7 @@ const (
 )
 
 const (
-	defaultQuality  = 85
+	defaultQuality  = 80
 	defaultMaxBytes = 3_750_000 // 5 MB in base64, the limit of model APIs
 	defaultMaxTiles = 10
 	tileLimit       = 100
@@ -45,7 +45,7 @@ type Options struct {
 	MaxTiles int
 
 	Format Format
-	// Quality is that of a JPEG, from 1 to 100; 85 by default.
+	// Quality is that of a JPEG, from 1 to 100; 80 by default.
 	Quality int
 	// MaxBytes caps each image, by lowering a JPEG's quality and then the
 	// image's size. The default is 3,750,000.

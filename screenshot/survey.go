@@ -44,14 +44,9 @@ type surveyor struct {
 	silent sync.Map // of frame ids: they are not waited for twice
 }
 
-// page surveys a main document and its frames. sent, if set, runs once the first question is on its way.
-func (s *surveyor) page(ctx context.Context, d *dom.Doc, before bool, sent func(viewWait)) (survey, error) {
-	awaitView := askView(d)
-	found, err := s.document(ctx, d, before, func() {
-		if sent != nil {
-			sent(awaitView)
-		}
-	})
+// page surveys a main document and its frames. sent runs once the first question is on its way.
+func (s *surveyor) page(ctx context.Context, d *dom.Doc, awaitView viewWait, before bool, sent func()) (survey, error) {
+	found, err := s.document(ctx, d, before, sent)
 	if err != nil {
 		return found, err
 	}

@@ -63,6 +63,17 @@ func askView(d *dom.Doc) viewWait {
 	}
 }
 
+// askAgain is askView for a look after v. It asks the script alone, to which a
+// zoom shows as a change of ratio, so only the script's part of a change is right.
+func (v view) askAgain(d *dom.Doc) viewWait {
+	script := d.Send("captureView")
+	return func(ctx context.Context) (view, error) {
+		now := v
+		err := script.Wait(ctx, &now)
+		return now, err
+	}
+}
+
 // fromLayout turns a rectangle of the main document into viewport coordinates.
 func (v view) fromLayout(r Rect) Rect { return shift(r, -v.Port.X, -v.Port.Y) }
 

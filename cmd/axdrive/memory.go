@@ -10,12 +10,22 @@ import (
 // keepLean has the collector let a large heap grow by a third, where Go would let
 // it double. A fixed limit would make it thrash on a page that needs more.
 func keepLean() {
-	if os.Getenv("GOGC") != "" {
-		return
+	if os.Getenv("GOGC") == "" {
+		retune(100)
 	}
-	const room, leastPercent = 4 << 20, 33
+}
+
+// retune runs again after every collection.
+func retune(was int) {
+	const large = 6 << 20
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(int(max(100*room/max(live[0].Value.Uint64(), room), leastPercent)))
-	runtime.AddCleanup(new([32]byte), func(struct{}) { keepLean() }, struct{}{}) // after the next collection
+	percent := 100
+	if live[0].Value.Uint64() > large {
+		percent = 33
+	}
+	if percent != was {
+		debug.SetGCPercent(percent)
+	}
+	runtime.AddCleanup(new([32]byte), retune, percent)
 }

@@ -86,7 +86,7 @@ var floor = driver{name: "floor", open: func(ctx context.Context, chrome, url st
 		}},
 		{"screenshot", js(beforeRead), func() error {
 			return failure(cdp.Call(ctx, tab.Session, page.CaptureScreenshot, page.CaptureScreenshotParams{
-				Format: page.CaptureScreenshotFormatJpeg, Quality: new(int64(85)), OptimizeForSpeed: new(true),
+				Format: page.CaptureScreenshotFormatJpeg, Quality: new(int64(80)), OptimizeForSpeed: new(true),
 			}))
 		}},
 		{"open", func() error { return closeTab(opened) }, func() (err error) {

@@ -50,7 +50,7 @@ var viaChromedp = driver{name: "chromedp", open: func(ctx context.Context, chrom
 		{"click", js(beforeClick), do(chromedp.Click(chromedp.CSS("#go")))},
 		{"fill", js(beforeFill), do(chromedp.Clear(chromedp.CSS("#field")), chromedp.SendKeys(chromedp.CSS("#field"), "new words"))},
 		{"type", js(beforeType), do(chromedp.KeyEvent(typed))},
-		{"screenshot", js(beforeRead), shoot(page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormatJpeg, Quality: new(int64(85))})},
+		{"screenshot", js(beforeRead), shoot(page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormatJpeg, Quality: new(int64(80))})},
 		{"screenshot-png", js(beforeRead), func() error { return failure(chromedp.Run(tab, chromedp.CaptureScreenshot())) }},
 		{"screenshot-element", js(beforeRead), func() error { return failure(chromedp.Run(tab, chromedp.Screenshot(chromedp.CSS("#list")))) }},
 		{"open", func() error { closeOpened(); return nil }, func() error {
@@ -144,7 +144,7 @@ var viaRod = driver{name: "go-rod", open: func(ctx context.Context, chrome, url 
 		{"fill", js(beforeFill), on("#field", func(e *rod.Element) error { return cmp.Or(e.SelectAllText(), e.Input("new words")) })},
 		{"type", js(beforeType), func() error { return tab.Keyboard.Type(keys...) }},
 		{"screenshot", js(beforeRead), func() error {
-			return failure(tab.Screenshot(false, &proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormatJpeg, Quality: new(85)}))
+			return failure(tab.Screenshot(false, &proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormatJpeg, Quality: new(80)}))
 		}},
 		{"screenshot-png", js(beforeRead), func() error { return failure(tab.Screenshot(false, nil)) }},
 		{"open", closeOpened, func() (err error) {

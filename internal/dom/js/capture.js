@@ -80,12 +80,14 @@ function boxToMark(id) {
   return box.width && box.height && showsUncovered(element, box) ? box : null;
 }
 
+const frameElements = perVersion(() => selectEverywhere('iframe', 'frame'));
+
 /**
  * The frames that can be seen: those that Go knows, and any that it does not.
  * @param {number[]} owners
  */
 function framesInSight(owners) {
-  const all = new Set([...owners.flatMap(id => elementIfThere(id) ?? []), ...selectEverywhere('iframe, frame')]);
+  const all = new Set([...owners.flatMap(id => elementIfThere(id) ?? []), ...frameElements()]);
   return [...all].filter(owner => {
     const { width, height } = overlapOfAreas(rectOf(owner), portOfClipper(pageScroller()));
     return width && height && owner.checkVisibility({ visibilityProperty: true }) && !closest(owner, at => veils.has(at) && styleOf(at).opacity === '0');

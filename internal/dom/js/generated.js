@@ -6,13 +6,15 @@ const contentPart = /"((?:[^"\\]|\\.)*)"|([\w-]+)\(((?:"(?:[^"\\]|\\.)*"|\((?:"(
 /** @type {(text: string) => string} */
 const unescapeCSS = text => text.replace(/\\(?:([\da-f]{1,6}) ?|(.))/gis, (_, hex, plain) => plain ?? String.fromCodePoint(parseInt(hex, 16)));
 
+const pseudoStyles = { '::before': liveStyles('::before'), '::after': liveStyles('::after') };
+
 /**
  * The text of an element's ::before or ::after.
  * @param {Element} element
  * @param {'::before' | '::after'} pseudo
  */
 function generatedText(element, pseudo) {
-  const style = getComputedStyle(element, pseudo);
+  const style = pseudoStyles[pseudo](element);
   const content = style.content;
   if (content === 'none' || content === '""' || style.display === 'none' || style.visibility !== 'visible') return '';
   let text = '';

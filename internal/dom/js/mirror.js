@@ -71,7 +71,7 @@ class ElementFacts {
 
 /** @type {WeakMap<Node, ElementFacts>} */
 let mirror = new WeakMap();
-let mirrorChanges = 0, mirrorExpiry = 0;
+let mirrorChanges = 0, mirrorExpiry = 0, mirrorWatches = false;
 /** Goes up whenever the DOM or a field's value may have changed. */
 let mirrorVersion = 1;
 const noteChange = () => void mirrorVersion++;
@@ -119,6 +119,7 @@ function dropMirror() {
   noteChange();
   removeEventListener('input', noteChange, true);
   mirrorObserver.disconnect();
+  mirrorWatches = false;
   mirror = new WeakMap();
 }
 
@@ -127,6 +128,7 @@ function mirrorOf(root) {
   forgetChanged(mirrorObserver.takeRecords());
   // Without scripts an observer is never called, and its records are dropped.
   if (isScriptless()) dropMirror();
+  else mirrorWatches = true;
   mirrorChanges = 0;
   clearTimeout(mirrorExpiry);
   mirrorExpiry = setTimeout(dropMirror, mirrorLife);
@@ -143,4 +145,24 @@ function factsAt(element) {
   for (let at = /** @type {Element | null} */ (element); at && at !== document.documentElement; at = parentOf(at)) path.push(at);
   // Listing an element's children is what has its shadow root watched.
   return path.reduceRight((parent, at) => (parent.children(), factsOf(at, parent)), rootFacts());
+}
+
+/**
+ * Wraps a computation that depends on the DOM alone, so that it runs again only if that may have
+ * changed. A shadow root may be unwatched, so with one of those it always runs.
+ * @template T
+ * @param {() => T} compute
+ * @returns {() => T}
+ */
+function perVersion(compute) {
+  let at = 0;
+  /** @type {T} */
+  let value;
+  return () => {
+    forgetChanged(mirrorObserver.takeRecords());
+    const now = mirrorWatches && rootless ? mirrorVersion : 0;
+    if (!now || at !== now) value = compute();
+    at = now;
+    return value;
+  };
 }

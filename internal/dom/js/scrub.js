@@ -87,18 +87,22 @@ function* secretStretches(pattern) {
   }
 }
 
+/** @type {(text: string) => string} */
+const bareText = text => text.replace(/[\s/-]+/g, '').toLowerCase();
+
+const bareDocument = perVersion(() => bareText(textContentOf(document.documentElement) ?? ''));
+
 /**
  * False only if no text of the document is any of the secrets. It is far cheaper than finding out where.
  * @param {string[]} secrets
  */
 function mayShow(secrets) {
-  const bare = (/** @type {string} */ text) => text.replace(/[\s/-]+/g, '').toLowerCase();
-  const all = bare(textContentOf(document.documentElement) ?? '');
-  const forms = (/** @type {string} */ secret) => [secret, encodeURIComponent(secret), ...(/^\d{12,}$/.test(bare(secret)) ? bare(secret).match(/\d{4}/g) ?? [] : [])];
-  return treeRoots().length > 1 || secrets.filter(secretSource).some(secret => forms(secret.trim().toWellFormed()).some(form => all.includes(bare(form.slice(0, maxSpelled / 2)))));
+  const all = bareDocument();
+  const forms = (/** @type {string} */ secret) => [secret, encodeURIComponent(secret), ...(/^\d{12,}$/.test(bareText(secret)) ? bareText(secret).match(/\d{4}/g) ?? [] : [])];
+  return treeRoots().length > 1 || secrets.filter(secretSource).some(secret => forms(secret.trim().toWellFormed()).some(form => all.includes(bareText(form.slice(0, maxSpelled / 2)))));
 }
 
-const shownFields = () => selectEverywhere('input:not([type=hidden]), textarea, select');
+const shownFields = perVersion(() => selectEverywhere('input:not([type=hidden])', 'textarea', 'select'));
 
 /** @type {(field: Element) => string} */
 const shownValueOf = field => rawValueOf(field) || (attr(field, 'placeholder') ?? '');

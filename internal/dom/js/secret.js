@@ -105,20 +105,26 @@ const secretFields = () => [...secretFieldSet()];
 
 const fieldSelectors = ['input', 'textarea', 'select', '[contenteditable]', '[role=textbox]'];
 
+/** All fields, and those whose markup says that they are secret. */
+const markedFields = perVersion(() => {
+  const fields = [...new Set(selectEverywhere(...fieldSelectors))].filter(holdsTypedValue);
+  return { fields, called: new Set(fields.filter(field => !knownSecret.has(field) && isCalledSecret(field))) };
+});
+
 const secretFieldSet = perEpoch(() => {
   noteReveals(revealObserver.takeRecords());
   for (const root of treeRoots()) {
     if (!watchedForReveals.has(root)) revealObserver.observe(root, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
     watchedForReveals.add(root);
   }
-  const fields = [...new Set(selectEverywhere(...fieldSelectors))].filter(holdsTypedValue);
+  const { fields, called } = markedFields();
   for (const field of fields) {
     if (is(field, 'input[type=password]') || masksText(styleOf(field))) rememberMasked(field);
   }
   for (const field of fields) {
     if (knownSecret.has(field)) continue;
     if (succeedsMasked(field)) rememberMasked(field);
-    else if (isChosenSecret(field) || isCalledSecret(field)) knownSecret.add(field);
+    else if (isChosenSecret(field) || called.has(field)) knownSecret.add(field);
   }
   markSplitCodes(fields);
   return new Set([...fields.filter(field => knownSecret.has(field)), ...(secretSelector ? selectEverywhere(secretSelector) : [])]);

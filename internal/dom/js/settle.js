@@ -1,7 +1,8 @@
 // What an action sets going in the page: animations, scrolling, redrawing and passing messages.
 
 /** In a sandbox without scripts, even an isolated world's timers and listeners never fire. */
-const isScriptless = () => matchMedia('(scripting: none)').matches;
+const isScriptless = () => (scriptless ??= matchMedia('(scripting: none)')).matches;
+let scriptless = /** @type {MediaQueryList | null} */ (null);
 
 /** Resolves after the timers that are already due. @returns {Promise<void>} */
 const nextTask = () => new Promise(done => (isScriptless() ? done() : setTimeout(done)));

@@ -37,21 +37,23 @@ const rectOf = element => Element.prototype.getBoundingClientRect.call(element);
 
 /**
  * Computed styles are live, so one that is kept is never stale, and making one costs more than reading it.
- * @type {WeakMap<Element, CSSStyleDeclaration>}
+ * @param {string} [pseudo]
+ * @returns {(element: Element) => CSSStyleDeclaration}
  */
-let liveStyles = new WeakMap();
-let liveStyleCount = 0;
-const maxLiveStyles = 60_000;
-
-/** @param {Element} element */
-function styleOf(element) {
-  let style = liveStyles.get(element);
-  if (style === undefined) {
-    if (++liveStyleCount > maxLiveStyles) [liveStyles, liveStyleCount] = [new WeakMap(), 0];
-    liveStyles.set(element, (style = getComputedStyle(element)));
-  }
-  return style;
+function liveStyles(pseudo) {
+  const most = 60_000;
+  let styles = new WeakMap(), count = 0;
+  return element => {
+    let style = styles.get(element);
+    if (style === undefined) {
+      if (++count > most) [styles, count] = [new WeakMap(), 0];
+      styles.set(element, (style = getComputedStyle(element, pseudo)));
+    }
+    return style;
+  };
 }
+
+const styleOf = liveStyles();
 
 /** @type {(node: Node) => Document | ShadowRoot} */
 const rootOf = node => /** @type {Document | ShadowRoot} */ (Node.prototype.getRootNode.call(node));
