@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/axdrive/axdrive/a11y"
+	"github.com/axdrive/axdrive/cdp"
 	"github.com/axdrive/axdrive/internal/chrometest"
 )
 
@@ -26,6 +27,11 @@ func TestNoReadIsStale(t *testing.T) {
 		`all.filter(e => e.shadowRoot).forEach(e => e.shadowRoot.firstChild.append(n))`, `e.slot = pick(["", "elsewhere"])`,
 	}
 	numbers, random := regexp.MustCompile(` \[ref_\d+\]`), rand.New(rand.NewPCG(5, 8))
+	readAll := func(p *cdp.Page) string {
+		text, err := a11y.Text(chrometest.Context(t), p, nil)
+		chrometest.Must(t, err)
+		return text.Text + "\n" + take(t, p, everything).String()
+	}
 	for round := range 25 {
 		take(t, p, everything)
 		var script strings.Builder
@@ -36,7 +42,7 @@ func TestNoReadIsStale(t *testing.T) {
 		chrometest.Eval(t, p, "(async () => {"+script.String()+"})()")
 		fresh, err := p.Conn().Attach(chrometest.Context(t), p.ID())
 		chrometest.Must(t, err)
-		got, want := take(t, p, everything).String(), take(t, fresh, everything).String()
+		got, want := readAll(p), readAll(fresh)
 		fresh.Detach()
 		if numbers.ReplaceAllString(got, "") != numbers.ReplaceAllString(want, "") {
 			t.Fatalf("round %d, after %s:\n%s\n\nwant\n%s", round, script.String(), got, want)
@@ -50,6 +56,20 @@ func TestASecretInAPagesFirstShadowRootIsKnownAtOnce(t *testing.T) {
 	chrometest.Eval(t, p, `echo.textContent = "shadow-canary"; host.attachShadow({mode: "open"}).innerHTML = "<input type=password value=shadow-canary>"`)
 	if got := take(t, p, nil).String(); strings.Contains(got, "canary") {
 		t.Error(got)
+	}
+}
+
+func TestAFieldThatTurnsSecretBetweenReadsIsKnownAtOnce(t *testing.T) {
+	p := chrometest.Page(t, `<label><span id=caption>Town</span><input id=a></label><input id=b aria-label=Note><input id=c aria-label=Size><p id=echo></p>`)
+	for i, change := range []string{
+		`caption.firstChild.data = "Card number"; a`, `b.autocomplete = "one-time-code"; b`, `c.type = "password"; c`,
+		`echo.insertAdjacentHTML("afterend", "<input id=d name=cvv>"); d`,
+	} {
+		take(t, p, nil)
+		chrometest.Eval(t, p, fmt.Sprintf(`%s.value = "canary-%d"; echo.append(" canary-%[2]d")`, change, i))
+		if got := take(t, p, nil).String(); strings.Contains(got, "canary") {
+			t.Errorf("after %s:\n%s", change, got)
+		}
 	}
 }
 
