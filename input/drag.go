@@ -30,7 +30,14 @@ func (m *mouse) dragBegan(_ *cdp.Session, e *protocol.EventDragIntercepted) {
 	defer m.mu.Unlock()
 	if m.held.Button != "" {
 		m.drag = dragState{data: e.Data}
+	} else {
+		m.cancelLate(e.Data)
 	}
+}
+
+// cancelLate ends a drag that we heard of only after letting go, which a release does not end.
+func (m *mouse) cancelLate(data *protocol.DragData) {
+	cdp.Send(m.page.Session, protocol.DispatchDragEvent, protocol.DispatchDragEventParams{Type: protocol.DispatchDragEventTypeDragCancel, X: -1, Y: -1, Data: data})
 }
 
 func (m *mouse) intercept(on bool) cdp.Reply[cdp.None] {
@@ -147,6 +154,9 @@ func (m *mouse) release(kind protocol.DispatchDragEventType, at Point) sent {
 	events := m.sendDrag(kind, at)
 	m.mu.Lock()
 	held := m.held
+	if events == nil && m.drag.data != nil {
+		m.cancelLate(m.drag.data)
+	}
 	m.held, m.drag = ClickOptions{}, dragState{}
 	m.mu.Unlock()
 	if events == nil {
