@@ -93,10 +93,32 @@ func (u *turn) drag(ctx context.Context, to Target, destination *a11y.Node, o Dr
 	} else {
 		err = u.carryTo(ctx, destination.Element(), o.Place)
 	}
+	if err == nil {
+		err = u.awaitCarrying(ctx)
+	}
 	if err != nil {
 		return err
 	}
 	return input.Up(ctx, p)
+}
+
+// awaitCarrying waits to hear of a drag-and-drop that the page has begun. Letting go before that would drop nothing.
+func (u *turn) awaitCarrying(ctx context.Context) error {
+	p, began := u.tab.page, false
+	if !input.Carrying(p) {
+		_ = u.element().Doc.Call(ctx, &began, "dragBegan") // a document that has gone drags nothing
+	}
+	for began && !input.Carrying(p) {
+		select {
+		case <-time.After(10 * time.Millisecond):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+		if err := p.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // carryTo moves what is in hand to its place. Sortable lists make room as it

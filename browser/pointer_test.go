@@ -201,6 +201,15 @@ func TestADragToTheNextColumn(t *testing.T) {
 	s.expect("next.textContent", "bac")
 }
 
+func TestADragThatThePageCallsOffIsNotWaitedFor(t *testing.T) {
+	t.Parallel()
+	for _, handler := range []string{"event.preventDefault()", "this.hidden = true", "this.remove()"} {
+		s := show(t, `<p draggable=true id=a ondragstart="seen.push('start'); `+handler+`">a</p><p id=b style="margin-top:200px">b</p>`)
+		s.ok(s.Drag(s.ctx, css("#a"), css("#b"), nil))
+		s.expect("seen[0]", "start")
+	}
+}
+
 func TestDrawingAlongAPathAndByHand(t *testing.T) {
 	t.Parallel()
 	s := show(t, `<script>var path = []; onpointermove = e => e.buttons && path.push(e.x + ":" + e.y); onpointerup = e => seen.push(e.x)</script>`)

@@ -31,13 +31,15 @@ func (m *mouse) dragBegan(_ *cdp.Session, e *protocol.EventDragIntercepted) {
 	if m.held.Button != "" {
 		m.drag = dragState{data: e.Data}
 	} else {
-		m.cancelLate(e.Data)
+		m.cancelUnheard()
 	}
 }
 
-// cancelLate ends a drag that we heard of only after letting go, which a release does not end.
-func (m *mouse) cancelLate(data *protocol.DragData) {
-	cdp.Send(m.page.Session, protocol.DispatchDragEvent, protocol.DispatchDragEventParams{Type: protocol.DispatchDragEventTypeDragCancel, X: -1, Y: -1, Data: data})
+// cancelUnheard ends any drag-and-drop that we had not heard of when we let go. A release does not.
+func (m *mouse) cancelUnheard() {
+	cdp.Send(m.page.Session, protocol.DispatchDragEvent, protocol.DispatchDragEventParams{
+		Type: protocol.DispatchDragEventTypeDragCancel, X: -1, Y: -1, Data: &protocol.DragData{Items: []*protocol.DragDataItem{}},
+	})
 }
 
 func (m *mouse) intercept(on bool) cdp.Reply[cdp.None] {
@@ -117,6 +119,14 @@ func move(ctx context.Context, p *cdp.Page, to Point, mostSteps float64) error {
 	return nil
 }
 
+// Carrying reports whether Chrome has told of an HTML drag-and-drop that is under way.
+func Carrying(p *cdp.Page) bool {
+	m := mouseOf(p)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.drag.data != nil
+}
+
 // Up releases the button that is down, and drops what it drags.
 func Up(ctx context.Context, p *cdp.Page) error {
 	m := mouseOf(p)
@@ -154,13 +164,11 @@ func (m *mouse) release(kind protocol.DispatchDragEventType, at Point) sent {
 	events := m.sendDrag(kind, at)
 	m.mu.Lock()
 	held := m.held
-	if events == nil && m.drag.data != nil {
-		m.cancelLate(m.drag.data)
-	}
 	m.held, m.drag = ClickOptions{}, dragState{}
 	m.mu.Unlock()
 	if events == nil {
 		events = sent{m.send(protocol.DispatchMouseEventTypeMouseReleased, at, held)}
+		m.cancelUnheard()
 	}
 	return append(events, m.intercept(false))
 }

@@ -28,6 +28,7 @@ func TestWeakSpots(t *testing.T) {
 		"a call is given up while aiming":   {"/form", "click", "stall", to, `"aim"`},
 		"a call is given up while focusing": {"/form", "fill", "stall", to, `"beginEdit"`},
 		"a drag is given up as it begins":   {"/form", "drop", "stall", from, "Input.dragIntercepted"},
+		"a drag begins unheard":             {"/form", "drop", "drop", from, "Input.dragIntercepted"},
 		"the bundle is never loaded":        {"/form", "navigate", "drop", to, "createIsolatedWorld"},
 		"a navigation goes unheard":         {"/form", "link", "drop", from, "Page.frameNavigated"},
 		"a page loads too late to be heard": {"/form", "navigate", "stall", from, "Page.frameStartedLoading"},
