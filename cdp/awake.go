@@ -27,8 +27,8 @@ type waker struct {
 // page and close its menus. A tiny screencast mends frames and screenshots.
 func (p *Page) Wake() (release func()) { return p.wake(linger) }
 
-// WakeToCapture is Wake for one screenshot. It has a screencast of its own, since
-// one that has run for a while skips frames, and stalls after a dozen scaled captures.
+// WakeToCapture is Wake for one screenshot that may be scaled. It has a screencast
+// of its own, since one stalls after a dozen of those.
 func (p *Page) WakeToCapture() (release func()) {
 	p.Redraw()
 	return p.wake(0)

@@ -109,11 +109,19 @@ func (s *shoot) take(ctx context.Context, frame func(view) (framing, error)) (_ 
 		}
 	}()
 	for attempt := 1; ; attempt++ {
-		doze := s.doc.Page.WakeToCapture()
+		hurried, wake := s.expectsPlain(), s.doc.Page.WakeToCapture
+		if hurried && !s.camera.clipped {
+			wake = s.doc.Page.Wake
+		}
+		doze := wake()
 		defer doze()
 		var early *exposure
 		awaitView := askView(s.doc)
-		before, err := s.surveyor.page(ctx, s.doc, awaitView, true, func() { early = s.releaseEarly(ctx, awaitView) })
+		before, err := s.surveyor.page(ctx, s.doc, awaitView, true, func() {
+			if hurried {
+				early = s.releaseEarly(ctx, awaitView)
+			}
+		})
 		if err != nil {
 			return nil, err
 		}

@@ -40,11 +40,8 @@ func (s *shoot) expectsPlain() bool {
 	return whole && s.camera.plain && len(p.Frames()) == 1 && len(dom.Secrets(p).Literals()) == 0
 }
 
-// releaseEarly asks for the picture without waiting for the survey, if it may.
+// releaseEarly asks for the picture without waiting for the survey.
 func (s *shoot) releaseEarly(ctx context.Context, awaitView viewWait) *exposure {
-	if !s.expectsPlain() {
-		return nil
-	}
 	if !s.camera.clipped {
 		return s.release(nil, s.opts.Format)
 	}

@@ -121,9 +121,10 @@ const secretFieldSet = perEpoch(() => {
   for (const field of fields) {
     if (is(field, 'input[type=password]') || masksText(styleOf(field))) rememberMasked(field);
   }
+  const someLeft = new Set(maskedTraits.values()).values().some(hasLeft);
   for (const field of fields) {
     if (knownSecret.has(field)) continue;
-    if (succeedsMasked(field)) rememberMasked(field);
+    if (succeedsMasked(field, someLeft)) rememberMasked(field);
     else if (isChosenSecret(field) || called.has(field)) knownSecret.add(field);
   }
   markSplitCodes(fields);
@@ -159,16 +160,18 @@ function rememberMasked(field) {
   maskedPlaces.set(parentNodeOf(field) ?? field, ref);
 }
 
+/** @type {(masked: WeakRef<Element> | undefined) => boolean} */
+const hasLeft = masked => masked !== undefined && !masked.deref()?.checkVisibility({ visibilityProperty: true });
+
 /**
  * Whether a field has taken the place of a masked one, as when a page reveals a password by swapping inputs.
  * @param {Element} field
+ * @param {boolean} someLeft whether any of those with traits has left
  */
-function succeedsMasked(field) {
-  /** @type {(ref: WeakRef<Element> | undefined) => boolean} */
-  const left = ref => ref !== undefined && !ref.deref()?.checkVisibility({ visibilityProperty: true });
-  if (!is(field, 'input')) return false;
-  if (maskedTraits.size && traitsOf(field).some(trait => left(maskedTraits.get(trait)))) return true;
-  return left(maskedPlaces.get(parentNodeOf(field) ?? field)) && !attr(field, 'name') && !captionsOf(field).length;
+function succeedsMasked(field, someLeft) {
+  if (!(field instanceof HTMLInputElement)) return false;
+  if (someLeft && traitsOf(field).some(trait => hasLeft(maskedTraits.get(trait)))) return true;
+  return hasLeft(maskedPlaces.get(parentNodeOf(field) ?? field)) && !attr(field, 'name') && !captionsOf(field).length;
 }
 
 /**
