@@ -66,7 +66,9 @@ func TestSecretsInTilesAndRegions(t *testing.T) {
 func TestAFrameThatCannotBeAskedIsPaintedOver(t *testing.T) {
 	t.Parallel()
 	p := chrometest.Shared().Open(t, chrometest.Serve(t, chrometest.Routes{
-		"/": `<iframe src="{{other}}/frame"></iframe>` + publicField, "/frame": `<body style="background:#f0f">`,
+		// Frames of one site share a process across tabs, so the one that hangs has a site of its own.
+		"/":      `<iframe id=f></iframe><script>f.src = "{{other}}/frame".replace("//", "//hangs.")</script>` + publicField,
+		"/frame": `<body style="background:#f0f">`,
 	}).URL)
 	element(t, p, "body") // on a busy machine, the first contact with a frame can be slow
 	if find(decode(t, captureOne(t, p, &Options{Budget: small})), magenta).Empty() {
