@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"encoding/base64"
 	"fmt"
+	"time"
 
 	chrome "github.com/chromedp/cdproto/browser"
 	proto "github.com/chromedp/cdproto/cdp"
@@ -29,6 +30,7 @@ var anchorAddress = "data:text/html;base64," + base64.StdEncoding.EncodeToString
 // one of its context that had the focus last, but opens a link beside its tab.
 type window struct {
 	anchor *cdp.Page
+	shown  bool // it is minimized until its first tab comes
 }
 
 func openWindow(ctx context.Context, b *Browser, in proto.BrowserContextID) (_ *window, err error) {
@@ -88,11 +90,31 @@ func (w *window) newTarget(ctx context.Context, b *Browser) (target.ID, error) {
 		case id := <-created:
 			if b.windowOf(ctx, id) == b.windowOf(ctx, w.anchor.ID()) {
 				b.restore(ctx, before, w.anchor.ID(), "") // Chrome raises the window for it
+				w.awaitShown(ctx, b)
 				return id, nil
 			}
 		case <-ctx.Done():
 			return "", fmt.Errorf("opening a tab: %w", context.Cause(ctx))
 		}
+	}
+}
+
+// awaitShown gives the focus back again while the window first appears. A window
+// manager focuses it only then, and nothing tells when that is.
+func (w *window) awaitShown(ctx context.Context, b *Browser) {
+	if w.shown || b.kind.unseen {
+		return
+	}
+	w.shown = true
+	for _, pause := range []time.Duration{200 * time.Millisecond, 500 * time.Millisecond} {
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return
+		}
+		b.noteForeground()(ctx)
+		inFront, _ := b.foreground.get()
+		b.restore(ctx, inFront, w.anchor.ID(), "")
 	}
 }
 
