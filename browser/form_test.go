@@ -172,3 +172,15 @@ func TestADiffDoesNotGiveAwayWhatWasShownBeforeItWasKnownToBeSecret(t *testing.T
 	s := show(t, `<p>Try the password open-canary here.</p><input type=password>`)
 	s.ok(s.Fill(s.ctx, css("input"), "open-canary")).omits("canary")
 }
+
+func TestTypingFollowsTheFocusIntoASlowFrameOfAnotherSite(t *testing.T) {
+	t.Parallel()
+	s := visit(t, chrometest.Routes{
+		"/": `<input id=first onkeydown="event.key == 'a' && frames[0].postMessage('', '*')"><iframe id=f></iframe>
+			<script>f.src = "{{other}}/frame".replace("//", "//slow.")</script>`,
+		"/frame": `<input aria-label=Second><script>onmessage = () => { for (const until = Date.now() + 600; Date.now() < until;); }</script>`,
+	})
+	chrometest.Eventually(t, "the frame has loaded", func() bool { return strings.Contains(s.readAll(), "Second") })
+	s.ok(s.Click(s.ctx, css("#first"), nil))
+	s.ok(s.Type(s.ctx, "a\tbc")).says(`"Second"`, `value="bc"`)
+}

@@ -113,7 +113,8 @@ func Press(ctx context.Context, p *cdp.Page, chords ...Chord) error {
 	document := p.Main().Document
 	for i, chord := range chords {
 		if i > 0 {
-			if _, err := dom.Focused(ctx, p, true); err != nil && !dom.Gone(err) {
+			wasTab := slices.ContainsFunc(chords[i-1].keys, func(k key) bool { return k.name == "Tab" })
+			if _, err := focusAfterKey(ctx, p, wasTab); err != nil && !dom.Gone(err) {
 				return err
 			}
 			if p.Main().Document != document {

@@ -55,7 +55,13 @@ func Type(ctx context.Context, p *cdp.Page, text string) error {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	document := p.Main().Document
 	for rest, inSecret := text, false; rest != ""; {
-		focus, err := dom.Focused(ctx, p, rest != text)
+		var focus dom.Field
+		var err error
+		if rest == text {
+			focus, err = dom.Focused(ctx, p, false)
+		} else {
+			focus, err = focusAfterKey(ctx, p, text[len(text)-len(rest)-1] == '\t')
+		}
 		if rest != text && p.Main().Document != document {
 			err = errNavigated
 		} else if err == nil && focus.Element.Doc == nil {
