@@ -89,8 +89,8 @@ func (w *window) newTarget(ctx context.Context, b *Browser) (target.ID, error) {
 		select {
 		case id := <-created:
 			if b.windowOf(ctx, id) == b.windowOf(ctx, w.anchor.ID()) {
-				b.restore(ctx, before, w.anchor.ID(), "") // Chrome raises the window for it
 				w.awaitShown(ctx, b)
+				b.restore(ctx, before, w.anchor.ID(), "") // Chrome raises the window for it
 				return id, nil
 			}
 		case <-ctx.Done():
@@ -99,22 +99,17 @@ func (w *window) newTarget(ctx context.Context, b *Browser) (target.ID, error) {
 	}
 }
 
-// awaitShown gives the focus back again while the window first appears. A window
-// manager focuses it only then, and nothing tells when that is.
+// awaitShown lets the window appear and take the focus, which nothing tells of. If the
+// focus is given back in the middle of that, the person's window gets it but not their page.
 func (w *window) awaitShown(ctx context.Context, b *Browser) {
+	const appearing = 250 * time.Millisecond
 	if w.shown || b.kind.unseen {
 		return
 	}
 	w.shown = true
-	for _, pause := range []time.Duration{200 * time.Millisecond, 500 * time.Millisecond} {
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return
-		}
-		b.noteForeground()(ctx)
-		inFront, _ := b.foreground.get()
-		b.restore(ctx, inFront, w.anchor.ID(), "")
+	select {
+	case <-time.After(appearing):
+	case <-ctx.Done():
 	}
 }
 
