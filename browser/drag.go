@@ -106,7 +106,10 @@ func (u *turn) drag(ctx context.Context, to Target, destination *a11y.Node, o Dr
 func (u *turn) awaitCarrying(ctx context.Context) error {
 	p, began := u.tab.page, false
 	if !input.Carrying(p) {
-		_ = u.element().Doc.Call(ctx, &began, "dragBegan") // a document that has gone drags nothing
+		// A document that has gone drags nothing.
+		if err := u.element().Doc.Call(ctx, &began, "dragBegan"); err != nil && !dom.Gone(err) {
+			return err
+		}
 	}
 	for began && !input.Carrying(p) {
 		select {

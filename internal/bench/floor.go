@@ -13,8 +13,8 @@ import (
 	"github.com/axdrive/axdrive/cdp"
 )
 
-// floor sends the fewest commands that do a job, and checks nothing on the way.
-// What it takes is Chrome's own time, which no driver can beat.
+// floor sends the bare commands that do a job, and checks nothing on the way.
+// What it takes is about Chrome's own time. Attaching also lists the frames.
 var floor = driver{name: "floor", open: func(ctx context.Context, chrome, url string) ([]job, func(), error) {
 	conn, err := cdp.Dial(ctx, chrome, nil)
 	if err != nil {
