@@ -20,6 +20,8 @@ type action struct {
 	target Target
 	// untargeted is set if a nil target is in order.
 	untargeted bool
+	// text is what the input enters, if anything.
+	text string
 	// takes is time that the action needs beyond the usual.
 	takes time.Duration
 	// prepare, if set, runs once the target is known and before anyone is told or asked.
@@ -74,8 +76,8 @@ func (t *Tab) act(ctx context.Context, a action) (*Outcome, error) {
 		if err == nil {
 			noted(ctx)
 			defer t.interceptChoosers()()
-			t.witness.acting.Store(true)
-			defer t.witness.acting.Store(false)
+			t.witness.entering.Store(&entry{text: a.text})
+			defer t.witness.entering.Store(nil)
 			performing, stop := u.whileFrameLives(ctx)
 			err = a.perform(performing, u)
 			stop()

@@ -69,7 +69,7 @@ func (t *Tab) edit(ctx context.Context, target Target, value string, change func
 		return nil
 	}
 	return t.act(ctx, action{
-		name: "fill", target: target, takes: time.Duration(min(len(value), input.MaxTyped)) * perKey, prepare: inspect,
+		name: "fill", target: target, text: value, takes: time.Duration(min(len(value), input.MaxTyped)) * perKey, prepare: inspect,
 		perform: func(ctx context.Context, u *turn) error {
 			aimed := u.element()
 			if field.Kind != "" && field.Kind != dom.ToggleField && field.Kind != dom.FileField {

@@ -99,7 +99,7 @@ func takesText(focus dom.Field) error {
 func (t *Tab) atFocus(ctx context.Context, name string, gesture dom.Gesture, detail, typed string, takes time.Duration, send func(context.Context, *turn, dom.Field) error) (*Outcome, error) {
 	var focus dom.Field
 	return t.act(ctx, action{
-		name: name, untargeted: true, takes: takes,
+		name: name, untargeted: true, text: typed, takes: takes,
 		prepare: func(ctx context.Context, u *turn) (err error) {
 			if focus, err = dom.Focused(ctx, t.page, false); err != nil {
 				return err

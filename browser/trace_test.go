@@ -113,6 +113,23 @@ func TestWhatThePersonTypesStaysOutOfDialogs(t *testing.T) {
 	s.click("Pay").says(`"Sure, [value redacted]?" is open`)
 }
 
+func TestASecretThatArrivesDuringAnActionStaysOutOfDialogs(t *testing.T) {
+	const page = `<script>function suggest() { word.value = "canary-word"; word.dispatchEvent(new Event("input")) }</script>
+		<input type=password id=word><input id=user oninput="suggest()"><button onclick="suggest()">Suggest</button>
+		<button onclick="confirm('Use ' + word.value + '?')">Ask</button>`
+	for name, act := range map[string]func(story){
+		"click": func(s story) { s.click("Suggest") },
+		"fill":  func(s story) { s.ok(s.Fill(s.ctx, css("#user"), "someone")) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := show(t, page)
+			s.personTypes("user", "")
+			act(s)
+			s.click("Ask").says("withheld").omits("canary")
+		})
+	}
+}
+
 func TestOldExceptionsAreNotAnActions(t *testing.T) {
 	p := chrometest.Page(t, `<button>Quiet</button><script>throw Error("long ago")</script>`)
 	ctx := chrometest.Context(t)

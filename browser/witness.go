@@ -28,8 +28,8 @@ const (
 // values never leave the page, so the page is shown each logged text instead,
 // and names the stretches of it that are secret.
 type witness struct {
-	// acting is set during our own input, whose secrets are known already.
-	acting atomic.Bool
+	// entering is the text of the action under way, whose secrets are known already.
+	entering atomic.Pointer[entry]
 
 	mu sync.Mutex
 	// typedIn is the main document under which the person last typed a secret.
@@ -51,12 +51,12 @@ type utterance struct {
 
 func (t *Tab) followTyping() {
 	cdp.On(t.page.Session, runtime.BindingCalled, func(_ *cdp.Session, e *runtime.EventBindingCalled) {
-		switch {
+		switch list := strings.TrimPrefix(e.Payload, "secret"); {
 		case e.Name != witnessBinding:
 		case e.Payload == "download":
 			t.downloads.announced.Store(true)
-		case !t.witness.acting.Load():
-			t.witness.typed(t.page.Main().Document, strings.TrimPrefix(e.Payload, "secret"))
+		case !t.witness.entering.Load().explains(list):
+			t.witness.typed(t.page.Main().Document, list)
 		}
 	})
 	t.page.Prepare(func(s *cdp.Session, isWorker bool) {

@@ -45,3 +45,24 @@ func (h hints) match(text string) bool {
 	}
 	return h[anyText]
 }
+
+// entry is text that we enter. Only the tab's event listener calls explains.
+type entry struct {
+	text string
+	// A field's hint stays the same for most keys, so the latest answer is kept.
+	hint    string
+	matched bool
+}
+
+// explains reports whether a field with these hints got its value from the entry,
+// and not from the person or the page. The first hint is of the value as it is.
+func (e *entry) explains(list string) bool {
+	if e == nil || e.text == "" {
+		return false
+	}
+	first, _, _ := strings.Cut(strings.TrimSpace(list), " ")
+	if first != "" && first != e.hint {
+		e.hint, e.matched = first, hints{first: true}.match(e.text)
+	}
+	return first == "" || e.matched
+}
