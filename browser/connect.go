@@ -5,14 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
-	"net/url"
 	"os"
 	"strings"
 	"syscall"
 	"time"
 
 	"github.com/axdrive/axdrive/cdp"
+	"github.com/axdrive/axdrive/internal/endpoint"
 	"github.com/axdrive/axdrive/internal/launcher"
 )
 
@@ -44,7 +43,7 @@ func Connect(ctx context.Context, address string, opts *Options) (*Browser, erro
 	if err != nil {
 		return nil, err
 	}
-	return start(ctx, conn, o, kind{remote: o.Remote || !isLocal(address)}, nil)
+	return start(ctx, conn, o, kind{remote: o.Remote || !endpoint.IsLocal(address)}, nil)
 }
 
 // locate settles which address to dial, and says where that came from.
@@ -66,8 +65,11 @@ func locate(address string, o Options) (found, source string, err error) {
 const promptDelay = 500 * time.Millisecond
 
 func dial(ctx context.Context, address string, o Options) (*cdp.Conn, error) {
-	u := endpointOf(address)
-	mayPrompt := isLocal(address) && (u.Path == "" || u.Path == "/" || strings.HasPrefix(u.Path, "/devtools/browser")) && u.RawQuery == ""
+	u, err := endpoint.Parse(address)
+	if err != nil {
+		return nil, err
+	}
+	mayPrompt := endpoint.IsLocal(address) && (u.Path == "" || u.Path == "/" || strings.HasPrefix(u.Path, "/devtools/browser")) && u.RawQuery == ""
 	var conn *cdp.Conn
 	dialed := make(chan error, 1)
 	go func() {
@@ -75,7 +77,6 @@ func dial(ctx context.Context, address string, o Options) (*cdp.Conn, error) {
 		conn, err = cdp.Dial(ctx, address, &cdp.Options{Header: o.Header, Logger: o.Logger})
 		dialed <- err
 	}()
-	var err error
 	select {
 	case err = <-dialed:
 	case <-time.After(promptDelay):
@@ -112,26 +113,6 @@ func explainDial(err error, mayPrompt bool) error {
 		return fmt.Errorf("%w; a ws address changes each time Chrome starts, so give its port instead; for a Selenium Grid, write %shttp://host:port", err, webDriverPrefix)
 	}
 	return err
-}
-
-// endpointOf parses an address loosely. cdp.Dial is the judge of it.
-func endpointOf(address string) *url.URL {
-	if strings.Trim(address, ":0123456789") == "" {
-		address = "127.0.0.1:" + strings.TrimPrefix(address, ":")
-	}
-	if !strings.Contains(address, "://") {
-		address = "http://" + address
-	}
-	u, err := url.Parse(address)
-	if err != nil {
-		return &url.URL{}
-	}
-	return u
-}
-
-func isLocal(address string) bool {
-	host := endpointOf(address).Hostname()
-	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }
 
 // Wrap returns the tab of a chromedp context, which must have run an action, so

@@ -1,13 +1,16 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	chrome "github.com/chromedp/cdproto/browser"
 
 	"github.com/axdrive/axdrive/cdp"
+	"github.com/axdrive/axdrive/internal/endpoint"
 	"github.com/axdrive/axdrive/internal/launcher"
 )
 
@@ -38,10 +41,12 @@ func Diagnose(ctx context.Context, address string, opts *Options) (checks []Chec
 
 	o := opts.filled()
 	address, source, err := locate(address, o)
-	where := endpointOf(address) // the rest can be a token
-	if !passes("address", fmt.Sprintf("%s://%s, from %s", where.Scheme, where.Host, source), err) {
+	where, malformed := endpoint.Parse(strings.TrimPrefix(address, webDriverPrefix))
+	if err = cmp.Or(err, malformed); err != nil {
+		passes("address", "", err)
 		return checks
 	}
+	passes("address", fmt.Sprintf("%s://%s, from %s", where.Scheme, where.Host, source), nil) // the rest can be a token
 	o.Profile = ""
 	b, err := Connect(ctx, address, &o)
 	if err != nil {

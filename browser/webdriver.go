@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/axdrive/axdrive/cdp"
+	"github.com/axdrive/axdrive/internal/endpoint"
 )
 
 const webDriverPrefix = "webdriver+"
@@ -103,7 +104,7 @@ func (d *webDriver) devTools() (string, http.Header, error) {
 			socket.Scheme = strings.Replace(socket.Scheme, "http", "ws", 1)
 			return socket.String(), d.header, nil
 		}
-		if endpointOf(reported).Host == d.server.Host {
+		if u, err := endpoint.Parse(reported); err == nil && u.Host == d.server.Host {
 			return reported, d.header, nil
 		}
 		return reported, nil, nil
@@ -112,7 +113,7 @@ func (d *webDriver) devTools() (string, http.Header, error) {
 	switch {
 	case port == "":
 		return "", nil, errors.New("the WebDriver session offers neither se:cdp nor a debuggerAddress; ask for Chrome or Edge")
-	case isLocal(port) && !isLocal(d.server.String()):
+	case endpoint.IsLocal(port) && !endpoint.IsLocal(d.server.String()):
 		return "", nil, errors.New("the session's DevTools port is open only on the driver's own machine; use a Selenium Grid there, or an SSH tunnel to Chrome")
 	}
 	return port, nil, nil

@@ -9,13 +9,13 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/chromedp/chromedp/remote"
 
 	"github.com/axdrive/axdrive/internal/deadline"
+	"github.com/axdrive/axdrive/internal/endpoint"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 // or https address that serves /json/version, or a ws or wss address, which is
 // used as given. Errors show only its scheme and host, as the rest can be a token.
 func Dial(ctx context.Context, address string, opts *Options) (*Conn, error) {
-	u, err := parseAddress(address)
+	u, err := endpoint.Parse(address)
 	if err != nil {
 		return nil, err
 	}
@@ -51,31 +51,6 @@ func Dial(ctx context.Context, address string, opts *Options) (*Conn, error) {
 	return NewConn(transport, opts), nil
 }
 
-var errAddress = errors.New("malformed Chrome address: want a port, host:port, or an http, https, ws or wss address")
-
-func parseAddress(address string) (*url.URL, error) {
-	address = strings.TrimSpace(address)
-	if _, err := strconv.ParseUint(strings.TrimPrefix(address, ":"), 10, 64); err == nil {
-		address = "127.0.0.1:" + strings.TrimPrefix(address, ":")
-	}
-	bare := !strings.Contains(address, "://")
-	if bare {
-		address = "http://" + address
-	}
-	u, err := url.Parse(address)
-	if err != nil || u.Hostname() == "" || bare && u.Port() == "" {
-		return nil, errAddress
-	}
-	if port, err := strconv.ParseUint(cmp.Or(u.Port(), "80"), 10, 16); err != nil || port == 0 {
-		return nil, fmt.Errorf("%w; a port is 1 to 65535", errAddress)
-	}
-	switch u.Scheme {
-	case "http", "https", "ws", "wss":
-		return u, nil
-	}
-	return nil, errAddress
-}
-
 // lookUp asks an HTTP endpoint for the browser's socket. The host stays the one
 // that we reached, because Chrome knows nothing of a tunnel in front of it.
 func lookUp(ctx context.Context, base *url.URL, header http.Header) (*url.URL, error) {
@@ -85,7 +60,7 @@ func lookUp(ctx context.Context, base *url.URL, header http.Header) (*url.URL, e
 	version.Path = strings.TrimSuffix(strings.TrimSuffix(base.Path, "/"), "/json/version") + "/json/version"
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, version.String(), nil)
 	if err != nil {
-		return nil, errAddress
+		return nil, endpoint.ErrMalformed
 	}
 	req.Header, req.Close = header.Clone(), true
 	// A redirect would carry the caller's headers to another host.

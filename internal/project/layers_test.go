@@ -10,7 +10,7 @@ import (
 
 // layers go from the bottom up. A package may import only from layers below its own.
 var layers = [][]string{
-	{"internal/deadline"},
+	{"internal/deadline", "internal/endpoint"},
 	{"cdp", "browser/policy", "internal/redact", "internal/launcher"},
 	{"internal/dom"},
 	{"a11y", "input", "screenshot", "waiting"},
