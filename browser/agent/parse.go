@@ -38,10 +38,13 @@ func (c Call) Tool() string {
 	return ""
 }
 
+const maxCallBytes = 16 << 20
+
 type object = map[string]json.RawMessage
 
 // Parse reads a tool's arguments as models really send them: a ref as 7, "ref_7"
 // or "[ref_7]", a number or a list inside a string, null for a field left out.
+// They may take 16 MiB.
 func Parse(tool string, arguments []byte) (Call, error) {
 	fields, err := parseObject(arguments)
 	if err != nil {
@@ -116,6 +119,9 @@ func takeOne(fields object, names ...string) json.RawMessage {
 }
 
 func parseObject(data []byte) (object, error) {
+	if len(data) > maxCallBytes {
+		return nil, fmt.Errorf("must not be over %d MiB", maxCallBytes>>20)
+	}
 	fields := object{}
 	if data = bytes.TrimSpace(unquote(bytes.TrimSpace(data))); len(data) == 0 || string(data) == "null" {
 		return fields, nil

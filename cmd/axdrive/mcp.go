@@ -24,7 +24,8 @@ func mcpCommand() *cli.Command {
 			}
 			keepLean()
 			return withSession(ctx, cmd, true, func(s *session) error {
-				if err := mcp.NewServer(s.tools, version()).Run(ctx, &sdk.StdioTransport{}); ctx.Err() == nil {
+				// The transport's own limit would end the server, where the tools refuse just the call.
+				if err := mcp.NewServer(s.tools, version()).Run(ctx, &sdk.StdioTransport{MaxLineLength: -1}); ctx.Err() == nil {
 					return err
 				}
 				return nil // a signal is how many clients end a server

@@ -34,6 +34,8 @@ func TestMCPWritesOnlyProtocolAndEndsWithItsInput(t *testing.T) {
 	send(`"id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`)
 	await("instructions")
 	send(`"method":"notifications/initialized"`)
+	send(`"id":"big","method":"tools/call","params":{"name":"type","arguments":{"text":"%s"}}`, strings.Repeat("x", 16<<20))
+	await("must not be over 16 MiB")
 	send(`"id":2,"method":"tools/call","params":{"name":"navigate","arguments":{"url":%q}}`, site.URL)
 	await("Orders")
 	send(`"id":3,"method":"tools/call","params":{"name":"wait","arguments":{"seconds":600},"_meta":{"progressToken":1}}`)
