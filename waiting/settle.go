@@ -99,7 +99,7 @@ func (w *Watch) Settle(ctx context.Context, opts *SettleOptions) (pending []stri
 			return []string{"the server's answer for " + Loading(t.page)}, err
 		}
 		if now := t.page.Main().Document; now != document {
-			document = now
+			document, first = now, false
 			if parsed, err := t.await(ctx, earlier(hardLimit, time.Now().Add(slowParse)), t.parsing); !parsed {
 				return append([]string{"the rest of the document"}, w.pending()...), err
 			}

@@ -136,11 +136,13 @@ func (d *Doc) loadPatiently() error {
 
 func (d *Doc) load(ctx context.Context) error {
 	s := d.Frame.Session
-	world, err := cdp.Call(ctx, s, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: d.Frame.ID, WorldName: WorldName})
+	creating := cdp.Send(s, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: d.Frame.ID, WorldName: WorldName})
+	source := bundle() // the first time, it is put together while Chrome works
+	world, err := creating.Wait(ctx)
 	if err != nil {
 		return d.explain(ctx, err)
 	}
-	loaded, err := cdp.Call(ctx, s, runtime.Evaluate, runtime.EvaluateParams{Expression: bundle(), ContextID: world.ExecutionContextID})
+	loaded, err := cdp.Call(ctx, s, runtime.Evaluate, runtime.EvaluateParams{Expression: source, ContextID: world.ExecutionContextID})
 	if err != nil {
 		return d.explain(ctx, err)
 	}
