@@ -126,14 +126,15 @@ func (o *openings) await(ctx context.Context) {
 }
 
 func (t *Tab) followOpenings() {
-	announce := func(address string, likely bool) {
+	announce := func(s *cdp.Session, address string, likely bool) {
 		t.browser.popupGate.hold()()
+		t.overhear(s, address)
 		t.openings.add(address, likely)
 	}
-	cdp.On(t.page.Session, page.WindowOpen, func(_ *cdp.Session, e *page.EventWindowOpen) { announce(e.URL, e.UserGesture) })
-	cdp.On(t.page.Session, page.FrameRequestedNavigation, func(_ *cdp.Session, e *page.EventFrameRequestedNavigation) {
+	cdp.On(t.page.Session, page.WindowOpen, func(s *cdp.Session, e *page.EventWindowOpen) { announce(s, e.URL, e.UserGesture) })
+	cdp.On(t.page.Session, page.FrameRequestedNavigation, func(s *cdp.Session, e *page.EventFrameRequestedNavigation) {
 		if e.Disposition == page.ClientNavigationDispositionNewTab || e.Disposition == page.ClientNavigationDispositionNewWindow {
-			announce(e.URL, true)
+			announce(s, e.URL, true)
 		}
 	})
 }

@@ -113,6 +113,30 @@ func TestWhatThePersonTypesStaysOutOfDialogs(t *testing.T) {
 	s.click("Pay").says(`"Sure, [value redacted]?" is open`)
 }
 
+func TestWhatThePersonTypesStaysOutOfTheAddress(t *testing.T) {
+	const page = `<form action=/next><input name=user value=someone><input type=password id=word name=w><button>Submit</button></form>
+		<button onclick="history.pushState(null, '', '/next/' + encodeURIComponent(word.value))">Push</button>
+		<button onclick="const v = word.value; word.value = ''; location = other + '/next#' + v">Leave</button>
+		<button onclick="document.forms[0].target = '_blank'; document.forms[0].submit()">Aside</button>
+		<button onclick="window.open('/next?w=' + word.value.replace('+', '%2B'))">Pop</button>`
+	for _, button := range []string{"Submit", "Push", "Leave", "Aside", "Pop"} {
+		t.Run(button, func(t *testing.T) {
+			site := chrometest.Serve(t, chrometest.Routes{"/": page, "/next": `<h1>Next</h1>`})
+			s := visitWith(t, connect(t, nil), site)
+			s.js(fmt.Sprintf("other = %q", site.Other))
+			s.personTypes("word", "next")
+			s.personTypes("word", `-canary "o'ne" & {é}+`)
+			outcome := s.click(button)
+			info, err := s.Info(s.ctx)
+			must(t, err)
+			told{t: t, text: fmt.Sprint(outcome.text, s.URL(), info)}.omits("canary").says("[value redacted]")
+			if button == "Push" { // it logs nothing, so the password's start is never taken for a secret
+				outcome.says("/next/[value redacted]")
+			}
+		})
+	}
+}
+
 func TestASecretThatArrivesDuringAnActionStaysOutOfDialogs(t *testing.T) {
 	const page = `<script>function suggest() { word.value = "canary-word"; word.dispatchEvent(new Event("input")) }</script>
 		<input type=password id=word><input id=user oninput="suggest()"><button onclick="suggest()">Suggest</button>

@@ -51,12 +51,14 @@ type utterance struct {
 
 func (t *Tab) followTyping() {
 	cdp.On(t.page.Session, runtime.BindingCalled, func(_ *cdp.Session, e *runtime.EventBindingCalled) {
-		switch list := strings.TrimPrefix(e.Payload, "secret"); {
+		switch kind, rest, _ := strings.Cut(e.Payload, " "); {
 		case e.Name != witnessBinding:
-		case e.Payload == "download":
+		case kind == "download":
 			t.downloads.announced.Store(true)
-		case !t.witness.entering.Load().explains(list):
-			t.witness.typed(t.page.Main().Document, list)
+		case kind == "address":
+			t.browser.secrets.AddEscaped(rest)
+		case !t.witness.entering.Load().explains(rest):
+			t.witness.typed(t.page.Main().Document, rest)
 		}
 	})
 	t.page.Prepare(func(s *cdp.Session, isWorker bool) {

@@ -60,7 +60,7 @@ func (e *entry) explains(list string) bool {
 	if e == nil || e.text == "" {
 		return false
 	}
-	first, _, _ := strings.Cut(strings.TrimSpace(list), " ")
+	first, _, _ := strings.Cut(list, " ")
 	if first != "" && first != e.hint {
 		e.hint, e.matched = first, hints{first: true}.match(e.text)
 	}

@@ -183,6 +183,8 @@ func checkResult(tr trial, result error, did []string) error {
 		return errors.New("a plain failure for something that the page got")
 	case slices.ContainsFunc(tr.fault.errors, func(reason error) bool { return errors.Is(result, reason) }):
 		return nil
+	case tr.fault.silent && tr.call.travels && failed != nil && failed.Unsure && errors.Is(result, browser.ErrDocumentGone):
+		return nil // the page's receipt was lost, and then the page left
 	case tr.fault.moves && trueOfTheNextPage(tr, result):
 		return nil
 	}

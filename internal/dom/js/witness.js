@@ -1,4 +1,4 @@
-// What only the page can see coming: a secret being typed, and a download that a link starts.
+// What only the page can see coming: a secret being typed or put into the address, and a download that a link starts.
 
 /**
  * Every value that was typed into a secret field, since pages empty a field once they have used it.
@@ -8,7 +8,7 @@ const typedSecrets = new Set();
 const maxTypedSecrets = 200;
 let witnessing = false;
 
-/** Tells Go that something happened, and never what was typed. */
+/** Tells Go that something happened, and no secret that Go is not about to see anyway. */
 const tellGo = (/** @type {string} */ what) => /** @type {any} */ (globalThis).axdriveWitness?.(what);
 
 /**
@@ -41,14 +41,37 @@ function noteTyping(event) {
   tellGo(`secret ${hintsOf([rawValueOf(field)])}`);
 }
 
+/**
+ * The stretches of a text that spell any of the secrets. Each part of an address has its own
+ * characters to escape, so the text is searched decoded too.
+ * @param {string} text
+ * @param {string[]} secrets
+ */
+function stretchesSpelling(text, secrets) {
+  const pattern = patternOfSecrets(secrets.flatMap(spellingsOf));
+  if (!pattern) return [];
+  const decoded = [text, text.replaceAll('+', '%2B')].map(form => new URLSearchParams(`v=${form.replaceAll('&', '%26')}`).get('v'));
+  return [...new Set([text, ...decoded].join('\0').match(pattern))].filter(found => found !== secretMask);
+}
+
+/**
+ * Names the typed secrets in the next address, since the page that knows them may then be gone.
+ * @param {{isTrusted: boolean, downloadRequest: string | null, destination: {url: string}}} event
+ */
+function noteNavigation({ isTrusted, downloadRequest, destination }) {
+  if (!isTrusted) return;
+  if (downloadRequest !== null) tellGo('download');
+  // The start of a password, as it stood for one key, may well be a word of the address.
+  const finished = [...typedSecrets].filter((value, _, all) => !all.some(other => other !== value && other.startsWith(value)));
+  for (const found of stretchesSpelling(destination.url, finished)) tellGo(`address ${found}`);
+}
+
 /** Starts to listen, and answers the hints of passwords that were filled in before that. */
 api.witness = () => {
   if (witnessing) return '';
   witnessing = true;
   addEventListener('input', noteTyping, { capture: true, passive: true });
-  /** @type {any} */ (window).navigation?.addEventListener('navigate', (/** @type {{downloadRequest: string | null}} */ event) => {
-    if (event.downloadRequest !== null) tellGo('download');
-  });
+  /** @type {any} */ (window).navigation?.addEventListener('navigate', noteNavigation);
   const filled = [...selectIn(document, 'input[type=password]')].map(rawValueOf).filter(Boolean);
   filled.forEach(value => typedSecrets.add(value));
   return hintsOf(filled);
@@ -58,7 +81,4 @@ api.witness = () => {
  * The stretches of a text that spell a value of this document's secret fields.
  * They tell Go nothing that it did not send.
  */
-api.secretStretchesIn = (/** @type {string} */ text) => {
-  const pattern = patternOfSecrets([...secretValues(), ...typedSecrets].flatMap(spellingsOf));
-  return pattern ? [...new Set(text.match(pattern))].filter(found => found !== secretMask) : [];
-};
+api.secretStretchesIn = (/** @type {string} */ text) => stretchesSpelling(text, [...secretValues(), ...typedSecrets]);
