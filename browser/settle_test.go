@@ -3,9 +3,12 @@ package browser_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"testing"
 	"time"
+
+	"github.com/coder/websocket"
 
 	"github.com/axdrive/axdrive/browser"
 	"github.com/axdrive/axdrive/internal/chrometest"
@@ -56,6 +59,46 @@ func TestAnActionWaitsForWhatItCaused(t *testing.T) {
 			visit(t, chrometest.Routes{"/": actions(script), "/body": http.HandlerFunc(slowBody)}).click("Go").says("Finished").omits("pending")
 		})
 	}
+}
+
+// slowEcho sends back each message but "quiet", after a moment.
+func slowEcho(w http.ResponseWriter, r *http.Request) {
+	socket, err := websocket.Accept(w, r, nil)
+	if err != nil {
+		return
+	}
+	defer func() { _ = socket.CloseNow() }()
+	for {
+		kind, message, err := socket.Read(r.Context())
+		if err != nil {
+			return
+		}
+		if string(message) != "quiet" {
+			time.Sleep(150 * time.Millisecond)
+			_ = socket.Write(r.Context(), kind, message)
+		}
+	}
+}
+
+func TestAnActionWaitsForAnAnswerOnASocket(t *testing.T) {
+	t.Parallel()
+	s := visit(t, chrometest.Routes{"/socket": slowEcho, "/": `<p id=out></p>
+		<button onclick="socket.send('Finished')">Ask</button><button onclick="setTimeout(() => socket.send('Later'), 100)">Debounce</button>
+		<button onclick="socket.send('quiet')">Tell</button>
+		<script>const socket = new WebSocket("/socket"), opened = new Promise(done => socket.onopen = done)
+			socket.onmessage = ({data}) => setTimeout(() => out.textContent = data, 100)</script>`})
+	s.js("opened.then(() => true)")
+	s.click("Ask").says("Finished")
+	s.click("Debounce").says("Later")
+	s.click("Tell").omits("pending")
+
+	// A socket that has kept quiet holds up no further action.
+	watch := waiting.BeginNavigation(s.Page())
+	defer watch.End()
+	s.js("socket.send('quiet')")
+	pending, err := watch.Settle(s.ctx, &waiting.SettleOptions{Cap: 300 * time.Millisecond})
+	must(t, err)
+	told{t: t, text: fmt.Sprint(pending)}.omits("WebSocket")
 }
 
 func TestAnUnsettledActionIsCheckedButDoesNotWait(t *testing.T) {

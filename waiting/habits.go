@@ -11,6 +11,7 @@ type habits struct {
 	// acting is set during an action, and prompt until one frame after its
 	// input: whatever is asked for then is the action's, even at a poll's address.
 	acting, prompt bool
+	began          time.Time // of the latest action
 
 	unprompted map[uint64]sighting // by address and body, numbers aside
 	repeated   map[uint64]int      // within this action, by the same with short numbers kept

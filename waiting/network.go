@@ -34,7 +34,7 @@ const (
 
 type request struct {
 	method, url string
-	isData      bool // fetch or XHR
+	isData      bool // fetch, XHR or a question on a socket
 	isFetch     bool
 	session     *cdp.Session
 	frame       cdp.Frame // zero for a worker's
@@ -113,6 +113,7 @@ func trackerOf(p *cdp.Page) *tracker {
 		listen(t, proto.Event[requestEnded]{Method: network.LoadingFinished.Method}, t.ended)
 		listen(t, proto.Event[requestEnded]{Method: network.LoadingFailed.Method}, t.ended)
 		t.followNavigation()
+		t.followSockets()
 		p.Prepare(func(s *cdp.Session, _ bool) {
 			// The buffers hold response bodies for traces, in the page's memory.
 			cdp.Send(s, network.Enable, network.EnableParams{
@@ -159,11 +160,15 @@ func (t *tracker) sent(s *cdp.Session, e *requestSent) {
 	if isNoise(r.url, t.page.Main().URL) && e.Frame != "" && (!r.isDocument || r.frame.Parent != "") {
 		r.expires = now
 	}
+	t.follow(e.ID, r)
+}
+
+func (t *tracker) follow(id network.RequestID, r *request) {
 	if len(t.open) >= maxOpen {
-		maps.DeleteFunc(t.open, func(_ network.RequestID, r *request) bool { return t.wait(r, now) <= 0 })
+		maps.DeleteFunc(t.open, func(_ network.RequestID, old *request) bool { return t.wait(old, r.began) <= 0 })
 	}
 	if len(t.open) < maxOpen {
-		t.open[e.ID] = r
+		t.open[id] = r
 	}
 }
 

@@ -63,7 +63,8 @@ func BeginNavigation(p *cdp.Page) *Watch {
 	defer t.mu.Unlock()
 	t.delivery = delivery{}
 	t.habits.acting, t.habits.prompt, t.habits.repeated = true, true, map[uint64]int{}
-	return &Watch{tracker: t, began: time.Now(), from: p.Main(), navigations: t.loading.count, release: p.Wake()}
+	t.habits.began = time.Now()
+	return &Watch{tracker: t, began: t.habits.began, from: p.Main(), navigations: t.loading.count, release: p.Wake()}
 }
 
 // Ready waits until the page has started to watch.
@@ -83,8 +84,9 @@ type SettleOptions struct {
 }
 
 // Settle waits for what the action caused: a navigation, the requests that
-// began after it, the timers of up to a second that it set, finite animations,
-// and then one quiet frame. If a bound is reached it says what is pending.
+// began after it, an answer on each WebSocket that it wrote to, the timers of up
+// to a second that it set, finite animations, and then one quiet frame. If a bound
+// is reached it says what is pending.
 func (w *Watch) Settle(ctx context.Context, opts *SettleOptions) (pending []string, err error) {
 	t, o := w.tracker, *cmp.Or(opts, &SettleOptions{})
 	ctx, cancel := t.page.Bind(ctx)
