@@ -136,6 +136,14 @@ func isRunning(pid int) bool {
 	return syscall.Kill(pid, 0) == nil && !strings.Contains(string(stat), ") Z ")
 }
 
+func anyCommandNames(path string) bool {
+	commands, _ := filepath.Glob("/proc/[0-9]*/cmdline")
+	return slices.ContainsFunc(commands, func(file string) bool {
+		command, _ := os.ReadFile(file)
+		return strings.Contains(string(command), path)
+	})
+}
+
 func waitForExit(t *testing.T, pids []int) {
 	t.Helper()
 	if len(pids) == 0 {
@@ -200,6 +208,8 @@ func TestChromeEndsWithAKilledOwner(t *testing.T) {
 	must(t, owner.Process.Kill())
 	_ = owner.Wait()
 	waitForExit(t, pids)
+	// One that was still starting is not in Chrome's list, and would make the profile's folder again.
+	eventually(t, "the last process with that profile to end", func() bool { return !anyCommandNames(profiles[0]) })
 	eventually(t, "the folder's lock to be free", func() bool {
 		lock, err := lockDir(filepath.Dir(profiles[0]))
 		return err == nil && lock.Close() == nil
