@@ -113,6 +113,11 @@ func (b *Browser) giveBack(p *popup, before []target.ID) {
 	if !took {
 		return
 	}
+	for _, w := range b.workspaces.all() {
+		if !w.shown.Load() && b.windowOf(ctx, w.anchor.ID()) == b.windowOf(ctx, p.id) {
+			w.awaitShown(ctx, b)
+		}
+	}
 	b.restore(ctx, before, p.opener.page.ID(), p.id)
 }
 

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"encoding/base64"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	chrome "github.com/chromedp/cdproto/browser"
@@ -30,7 +31,7 @@ var anchorAddress = "data:text/html;base64," + base64.StdEncoding.EncodeToString
 // one of its context that had the focus last, but opens a link beside its tab.
 type window struct {
 	anchor *cdp.Page
-	shown  bool // it is minimized until its first tab comes
+	shown  atomic.Bool // it is minimized until Chrome raises it for a tab
 }
 
 func openWindow(ctx context.Context, b *Browser, in proto.BrowserContextID) (_ *window, err error) {
@@ -99,17 +100,25 @@ func (w *window) newTarget(ctx context.Context, b *Browser) (target.ID, error) {
 	}
 }
 
-// awaitShown lets the window appear and take the focus, which nothing tells of. If the
+// awaitShown lets the window appear and take the focus, which no event tells of. If the
 // focus is given back in the middle of that, the person's window gets it but not their page.
 func (w *window) awaitShown(ctx context.Context, b *Browser) {
-	const appearing = 250 * time.Millisecond
-	if w.shown || b.kind.unseen {
+	const step, focusing = 25 * time.Millisecond, 250 * time.Millisecond
+	if b.kind.unseen || w.shown.Load() {
 		return
 	}
-	w.shown = true
-	select {
-	case <-time.After(appearing):
-	case <-ctx.Done():
+	defer w.shown.Store(true)
+	limit := time.Now().Add(time.Second)
+	for pause := step; pause == step; {
+		got, _ := cdp.Call(ctx, b.conn.Session, chrome.GetWindowForTarget, chrome.GetWindowForTargetParams{TargetID: w.anchor.ID()})
+		if got.Bounds == nil || got.Bounds.WindowState != "minimized" || time.Now().After(limit) {
+			pause = focusing
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return
+		}
 	}
 }
 
