@@ -194,13 +194,17 @@ function timerWatch() {
     async drain(ago, at = Infinity) {
       if (!active) return false;
       const adoptLast = ago === undefined ? 0 : aftermath + (Date.now() - at > ago ? Date.now() - at : ago);
-      if (adoptLast) adoptsBodiesUntil = performance.now() + 100;
+      let frame = drained ? undefined : headStart;
+      drained = true;
+      // The page's own turn at a response may still be queued, for however long its process is held up.
+      if (adoptLast) {
+        adoptsBodiesUntil = Infinity;
+        frame = nextFrame().then(() => (adoptsBodiesUntil = performance.now() + 100));
+      }
       for (const key in timers) {
         const timer = timers[key];
         if (!timer.chain && !timer.again && performance.now() - timer.at < adoptLast) claim(timer, newChain(false));
       }
-      const frame = drained ? undefined : headStart;
-      drained = true;
       if (!isBusy()) {
         await (frame ?? nextFrame());
         return isBusy();
