@@ -34,9 +34,11 @@ func (t *tracker) followSockets() {
 			clear(questions)
 		}
 		questions[e.ID] = question{asked: now, unanswered: true}
+		// The event has no wall time. Erring early, as here, takes more timers for the answer's doing, and never fewer.
+		clockOffset := float64(t.habits.began.UnixMicro())/1e6 - e.At
 		t.follow(e.ID, &request{
 			method: "WebSocket", url: "message", isData: true, session: s, routine: last.unanswered,
-			began: now, expires: now.Add(socketAnswer), clockOffset: float64(now.UnixMicro())/1e6 - e.At,
+			began: now, expires: now.Add(socketAnswer), clockOffset: clockOffset,
 		})
 	})
 	listen(t, proto.Event[requestEnded]{Method: network.WebSocketFrameReceived.Method}, func(s *cdp.Session, e *requestEnded) {
