@@ -35,8 +35,10 @@ func (t *Tab) deliverNews(ctx context.Context, o *Outcome) {
 	}
 	t.reportDownloads(ctx, o)
 	o.Errors = t.takeErrors(ctx)
+	if len(o.Opened) > 0 {
+		t.vet(ctx) // an address may hold what the person typed
+	}
 	for i, opened := range o.Opened {
-		t.vet(ctx) // the address may hold what the person typed
 		o.Opened[i].URL = t.browser.secrets.URL(opened.URL)
 		if now, err := t.browser.lookUp(ctx, opened.ID); err == nil && now.URL != "" {
 			o.Opened[i] = now // it was announced before it had an address

@@ -137,6 +137,14 @@ func TestWhatThePersonTypesStaysOutOfTheAddress(t *testing.T) {
 	}
 }
 
+func TestACorrectedSecretStaysOutOfTheAddress(t *testing.T) {
+	s := show(t, `<input type=password id=word><button onclick="const v = word.value; word.value = ''; history.pushState(null, '', '/at/' + v)">Push</button>`)
+	s.personTypes("word", "canary-word")
+	s.personTypes("word", "x")
+	s.js(`document.execCommand("delete")`)
+	s.click("Push").says("/at/[value redacted]").omits("canary")
+}
+
 func TestASecretThatArrivesDuringAnActionStaysOutOfDialogs(t *testing.T) {
 	const page = `<script>function suggest() { word.value = "canary-word"; word.dispatchEvent(new Event("input")) }</script>
 		<input type=password id=word><input id=user oninput="suggest()"><button onclick="suggest()">Suggest</button>

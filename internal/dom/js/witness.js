@@ -1,7 +1,7 @@
 // What only the page can see coming: a secret being typed or put into the address, and a download that a link starts.
 
 /**
- * Every value that was typed into a secret field, since pages empty a field once they have used it.
+ * Every value that was typed into a secret field, the latest last, since pages empty a field once they have used it.
  * @type {Set<string>}
  */
 const typedSecrets = new Set();
@@ -36,6 +36,7 @@ function noteTyping(event) {
   const [field] = event.composedPath();
   if (!(field instanceof Element) || !holdsTypedValue(field) || field instanceof HTMLSelectElement) return;
   if (!(is(field, '[type=password]') || knownSecret.has(field) || isChosenSecret(field) || isCalledSecret(field))) return;
+  typedSecrets.delete(rawValueOf(field));
   typedSecrets.add(rawValueOf(field));
   if (typedSecrets.size > maxTypedSecrets) typedSecrets.delete([...typedSecrets][0]);
   tellGo(`secret ${hintsOf([rawValueOf(field)])}`);
@@ -62,8 +63,8 @@ function noteNavigation({ isTrusted, downloadRequest, destination }) {
   if (!isTrusted) return;
   if (downloadRequest !== null) tellGo('download');
   // The start of a password, as it stood for one key, may well be a word of the address.
-  const finished = [...typedSecrets].filter((value, _, all) => !all.some(other => other !== value && other.startsWith(value)));
-  for (const found of stretchesSpelling(destination.url, finished)) tellGo(`address ${found}`);
+  const finished = [...typedSecrets].filter((value, i, all) => !all[i + 1]?.startsWith(value));
+  for (const found of finished.length ? stretchesSpelling(destination.url, [...finished, ...secretValues()]) : []) tellGo(`address ${found}`);
 }
 
 /** Starts to listen, and answers the hints of passwords that were filled in before that. */
